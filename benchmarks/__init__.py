@@ -1,0 +1,1 @@
+"""Time the package beside what a user would pick instead."""

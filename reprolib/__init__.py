@@ -1,0 +1,1 @@
+"""Five legal NLP papers as one reproducible study."""

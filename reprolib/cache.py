@@ -1,0 +1,59 @@
+"""Keep results on disk, keyed on data, parameters and code, so that a second run is quick."""
+
+import os
+import pickle
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from platformdirs import user_cache_path
+
+from reprolib.atomic import replacing
+from reprolib.fingerprint import fingerprint
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def cache_dir() -> Path:
+    """The folder of downloads and results. ``REPROLIB_CACHE`` moves it."""
+    return Path(os.environ.get("REPROLIB_CACHE") or user_cache_path("reprolib")).expanduser()
+
+
+def results_dir() -> Path:
+    """Where computed results are kept. It can be deleted at any time."""
+    return Path(os.environ.get("REPROLIB_RESULTS") or cache_dir() / "results")
+
+
+def result_path(*key: object) -> Path:
+    """The file that holds, or will hold, the result with this key."""
+    return results_dir() / f"{fingerprint(key)}.pickle"
+
+
+def store(path: Path, result: R) -> R:
+    """Keep a result, whole or not at all."""
+    with replacing(path) as partial, partial.open("wb") as file:
+        pickle.dump(result, file, protocol=pickle.HIGHEST_PROTOCOL)
+    return result
+
+
+def load(path: Path) -> Any:
+    """Read a result that this user's own run kept."""
+    with path.open("rb") as file:
+        return pickle.load(file)
+
+
+def cached(function: Callable[P, R]) -> Callable[P, R]:
+    """Compute a pure function once for each set of arguments and each version of its code.
+
+    Pass data by value: a path counts by its name, not by what the file holds.
+    """
+
+    @wraps(function)
+    def lookup(*args: P.args, **kwargs: P.kwargs) -> R:
+        path = result_path(function, args, sorted(kwargs.items()))
+        result: R = load(path) if path.exists() else store(path, function(*args, **kwargs))
+        return result
+
+    return lookup

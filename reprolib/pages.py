@@ -1,0 +1,25 @@
+"""Self-contained HTML reports, in which users' text stays text."""
+
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+
+def render(template: str, **context: object) -> str:
+    """Fill a template from ``reprolib/templates``, escaping every value."""
+    environment = Environment(
+        loader=PackageLoader("reprolib"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(template).render(context)
+
+
+def write_page(page: str, path: Path) -> None:
+    """Save a rendered page, whole or not at all."""
+    from reprolib.atomic import replacing
+
+    with replacing(path) as partial:
+        partial.write_text(page, encoding="utf-8", errors="replace")

@@ -1,0 +1,44 @@
+"""Choose between the real corpora and the bundled sample."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reprolib.errors import InputError, UnavailableError
+
+MODES = ("auto", "real", "sample")
+
+
+class Choice(NamedTuple):
+    """``reason`` says why a run that wanted real data has the sample."""
+
+    sample: bool
+    reason: str = ""
+
+
+def data_mode(mode: str | None = None) -> str:
+    """The mode asked for, else the one in ``REPROLIB_DATA``, else ``auto``."""
+    mode = mode or os.environ.get("REPROLIB_DATA") or "auto"
+    if mode not in MODES:
+        raise InputError(f"the data mode {mode!r} is not one of {', '.join(MODES)}")
+    return mode
+
+
+def choose_data(sources: Iterable[str], models: Iterable[str], mode: str) -> Choice:
+    """Get what a notebook needs. Under ``auto``, what cannot be reached means the sample."""
+    if mode == "sample":
+        return Choice(sample=True)
+
+    from reprolib.corpora import fetch
+    from reprolib.pretrained import model_path
+
+    try:
+        for source in sources:
+            fetch(source)
+        for model in models:
+            model_path(model)
+    except UnavailableError as error:
+        if mode == "real":
+            raise
+        return Choice(sample=True, reason=str(error))
+    return Choice(sample=False)

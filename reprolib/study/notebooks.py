@@ -1,0 +1,164 @@
+"""Find the study's notebooks, read what each declares, and execute one with papermill."""
+
+import ast
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+
+from reprolib.errors import InputError, ReprolibError
+
+_PORTABLE = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python"},
+}
+
+
+class NotebookError(ReprolibError):
+    """A notebook that stopped before its end."""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """A notebook with its parameters' defaults and what its ``study.begin`` asks for."""
+
+    path: Path
+    parameters: Mapping[str, Any]
+    sources: Sequence[str]
+    models: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+def find_notebooks(folder: Path, wanted: Sequence[str] = ()) -> list[Notebook]:
+    """The notebooks with these numbers or names, or else all."""
+    paths = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    numbers = {Path(name).name.partition("_")[0].zfill(2): name for name in wanted}
+    known = [path.name[:2] for path in paths]
+    for number, name in numbers.items():
+        if number not in known:
+            raise InputError(f"there is no notebook {name!r}; choose from {', '.join(known)}")
+    return [_read(path) for path in paths if not numbers or path.name[:2] in numbers]
+
+
+def _read(path: Path) -> Notebook:
+    parameters: dict[str, Any] = {}
+    needs: dict[str | None, Any] = {}
+    try:
+        for cell in _load(path).cells:
+            if "parameters" in cell.metadata.get("tags", ()):
+                for node in ast.parse(cell.source).body:
+                    if isinstance(node, ast.Assign):
+                        parameters[ast.unparse(node.targets[0])] = ast.literal_eval(node.value)
+            elif cell.cell_type == "code" and "study.begin(" in cell.source:
+                needs |= {
+                    keyword.arg: ast.literal_eval(keyword.value)
+                    for call in ast.walk(ast.parse(cell.source))
+                    if isinstance(call, ast.Call) and ast.unparse(call.func) == "study.begin"
+                    for keyword in call.keywords
+                    if keyword.arg in ("sources", "models")
+                }
+    except (ValueError, SyntaxError) as error:
+        raise InputError(
+            f"{path.name}: must be a notebook whose parameters, sources and models are literals"
+        ) from error
+    return Notebook(path, parameters, needs.get("sources", ()), needs.get("models", ()))
+
+
+def parse_parameters(given: Mapping[str, str], notebooks: Sequence[Notebook]) -> dict[str, Any]:
+    """Give each value its default's type. A name that no notebook has is an error."""
+    defaults = {name: value for book in notebooks for name, value in book.parameters.items()}
+    parsed = {}
+    for name, text in given.items():
+        if name not in defaults:
+            known = ", ".join(sorted(defaults)) or "none"
+            raise InputError(f"there is no parameter {name!r}; these notebooks have: {known}")
+        default = defaults[name]
+        try:
+            literal = text.capitalize() if isinstance(default, bool) else text
+            value = text if isinstance(default, str | None) else ast.literal_eval(literal)
+        except (ValueError, SyntaxError):
+            value = text
+        kinds = {float: (int, float), tuple: (list, tuple), list: (list, tuple)}
+        if default is not None and type(value) not in kinds.get(type(default), (type(default),)):
+            raise InputError(f"{name} takes a value like {default!r}, not {text!r}")
+        parsed[name] = list(value) if isinstance(value, tuple) else value
+    return parsed
+
+
+def execute(
+    notebook: Notebook, target: Path, *, parameters: Mapping[str, Any], settings: Mapping[str, str]
+) -> None:
+    """Run a notebook into ``target``, in a kernel of this same Python with these variables set."""
+    kernel = target.parent / "kernels" / "reprolib"
+    kernel.mkdir(parents=True)
+    # -P keeps the user's own files in the working folder from shadowing the libraries.
+    command = [sys.executable, "-P", "-m", "ipykernel_launcher", "--log-level=ERROR", "-f"]
+    specification = {
+        "argv": [*command, "{connection_file}", "--HistoryManager.enabled=False"],
+        "display_name": "reprolib",
+        "language": "python",
+        "env": {name: value.replace("$", "$$") for name, value in settings.items()},
+    }
+    (kernel / "kernel.json").write_text(json.dumps(specification))
+
+    class OwnKernel(AsyncKernelManager):
+        def _kernel_spec_manager_default(self) -> KernelSpecManager:
+            return KernelSpecManager(kernel_dirs=[str(kernel.parent)])
+
+    try:
+        papermill.execute_notebook(
+            notebook.path,
+            target,
+            parameters={k: v for k, v in parameters.items() if k in notebook.parameters},
+            kernel_name=kernel.name,
+            language="python",
+            kernel_manager_class=OwnKernel,
+            request_save_on_cell_execute=False,
+            start_timeout=180,
+            progress_bar={"desc": notebook.name, "leave": False, "disable": None},
+        )
+    except papermill.PapermillExecutionError as error:
+        cause = error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
+        line = error.source.strip().partition("\n")[0][:60]
+        where = f"{notebook.name} failed in cell [{error.exec_count}] ({line})"
+        raise NotebookError(f"{where}: {cause}") from error
+    except DeadKernelError as error:
+        started = [c for c in _load(target).cells if c.metadata.papermill.get("start_time")]
+        number = sum(cell.cell_type == "code" for cell in started)
+        where = f"{notebook.name} failed in cell [{number}]"
+        raise NotebookError(f"{where}: the kernel died, perhaps for lack of memory") from error
+    _tidy(target)
+
+
+def _load(path: Path) -> Any:
+    return nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+
+
+def _tidy(path: Path) -> None:
+    """Take out what differs between runs and machines. Warnings move to the terminal."""
+    notebook = _load(path)
+    notebook.metadata = _PORTABLE
+    for cell in notebook.cells:
+        cell.metadata = {"tags": tags} if (tags := cell.metadata.get("tags")) else {}
+        kept: list[Any] = []
+        for output in cell.get("outputs", ()):
+            if output.get("name") == "stderr":
+                print(f"{path.stem}: {output.text.strip()}", file=sys.stderr)
+            elif output.get("name") == "stdout" and kept and kept[-1].get("name") == "stdout":
+                kept[-1].text += output.text
+            else:
+                kept.append(output)
+        if cell.cell_type == "code":
+            cell.outputs = kept
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]

@@ -1,0 +1,20 @@
+"""Where the study's notebooks and figures are, and where each kind of run may write."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def checkout() -> Path | None:
+    """The clone that the package runs from; None when it was installed from a wheel."""
+    return None if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+
+
+def published() -> Path:
+    """The folder that holds the committed ``notebooks`` and ``figures``."""
+    return checkout() or _PACKAGE
+
+
+def build() -> Path:
+    """The folder for every result that is not the published study."""
+    return (checkout() or Path.cwd()) / "build"

@@ -1,0 +1,159 @@
+"""One notebook's run: its data, its saved tables and figures, and its rows on the scoreboard."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from reprolib.atomic import replacing
+from reprolib.errors import InputError
+from reprolib.evaluation import intervals
+from reprolib.evaluation.intervals import Estimate
+from reprolib.fingerprint import library_versions
+from reprolib.parallel import ONE_THREAD
+from reprolib.pretrained import REVISIONS
+from reprolib.study import places, plots
+from reprolib.study.data import choose_data, data_mode
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SCOREBOARD = "notebook measure corpus value low high baseline paper verdict note".split()  # noqa: SIM905
+VERDICTS = ("holds", "does not hold", "inconclusive", "not testable")
+DECIMALS = 6
+
+
+class Run:
+    """Made by :func:`begin`. All that it saves goes into ``folder``."""
+
+    def __init__(self, name: str, *, sample: bool, tolerance: float, record: dict[str, Any]):
+        self.name, self.sample, self.tolerance = name, sample, tolerance
+        # The runner gives a folder of its own, and publishes it only if the notebook succeeds.
+        by_hand = places.build() / "by-hand"
+        self.folder = Path(os.environ.get("REPROLIB_FIGURES") or by_hand / "figures" / name)
+        self.models_folder = Path(os.environ.get("REPROLIB_MODELS") or by_hand / "models")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._rows: dict[tuple[str, str], list[Any]] = {}
+        self._record = record | {"data": "sample" if sample else "real", "tolerances": {}}
+
+    def table(
+        self, name: str, frame: pd.DataFrame, *, tolerance: float | None = None
+    ) -> pd.DataFrame:
+        """Save a table as CSV for ``verify`` to compare, and return it for display."""
+        from reprolib.readers.tables import write_table
+
+        flat = pd.DataFrame(frame).copy()
+        if isinstance(flat.columns, pd.MultiIndex):
+            flat.columns = [" ".join(map(str, column)).strip() for column in flat.columns]
+        if any(flat.index.names) or not pd.api.types.is_integer_dtype(flat.index):
+            flat = flat.reset_index(allow_duplicates=True)
+        write_table(flat.round(DECIMALS), self.folder / f"{name}.csv")
+        self._record["tolerances"][name] = self.tolerance if tolerance is None else tolerance
+        with replacing(self.folder / "run.json") as partial:
+            partial.write_text(json.dumps(self._record, indent=1) + "\n", encoding="utf-8")
+        return frame
+
+    def figure(
+        self, name: str, figure: "Figure", frame: pd.DataFrame, *, tolerance: float | None = None
+    ) -> None:
+        """Save a figure with the table behind it, and show it."""
+        self.table(name, frame, tolerance=tolerance)
+        plots.save_and_show(figure, self.folder / f"{name}.png", stamp=self.sample)
+
+    def score(
+        self,
+        measure: str,
+        corpus: str,
+        estimate: Estimate | float,
+        *,
+        baseline: float | None = None,
+        paper: float | None = None,
+        note: str = "",
+    ) -> None:
+        """Put a headline measure on the scoreboard."""
+        self._add(measure, corpus, estimate, baseline, paper, "", note)
+
+    def finding(
+        self,
+        measure: str,
+        corpus: str,
+        difference: Estimate | float | None = None,
+        *,
+        note: str,
+        verdict: str | None = None,
+        baseline: float | None = None,
+        paper: float | None = None,
+    ) -> None:
+        """Put a paper's finding on the scoreboard. It holds if ``difference`` is above zero."""
+        if verdict is None and isinstance(difference, Estimate):
+            verdict = intervals.verdict(difference)
+        if verdict not in VERDICTS:
+            raise InputError(f"{measure} needs an interval, or a verdict: {', '.join(VERDICTS)}")
+        self._add(measure, corpus, difference, baseline, paper, verdict, note)
+
+    def claim(self, holds: object, prose: str) -> None:
+        """Stop the notebook if, on real data, the text beside this cell is no longer true.
+
+        The prose describes the published settings, so other parameters are not held to it.
+        """
+        if not (holds or self.sample or os.environ.get("REPROLIB_OTHER_PARAMETERS")):
+            raise AssertionError(f"the text no longer matches the results: {prose}")
+
+    def scoreboard(self) -> pd.DataFrame:
+        """This notebook's rows, for display."""
+        rows = self._board().set_index("note").rename_axis(None)
+        rows = rows[["corpus", "value", "low", "high", "baseline", "paper", "verdict"]]
+        return rows.round(3).astype(object).fillna("")
+
+    def _add(self, measure: str, corpus: str, estimate: Any, *rest: Any) -> None:
+        ends = estimate if isinstance(estimate, tuple) else (estimate, None, None)
+        corpus = f"sample for {corpus}" if self.sample else corpus
+        self._rows[measure, corpus] = [self.name, measure, corpus, *ends, *rest]
+        self.table("scoreboard", self._board())
+
+    def _board(self) -> pd.DataFrame:
+        board = pd.DataFrame(self._rows.values(), columns=SCOREBOARD)
+        return board.astype(dict.fromkeys(SCOREBOARD[3:8], float))
+
+
+def begin(
+    name: str,
+    *,
+    sources: Sequence[str] = (),
+    models: Sequence[str] = (),
+    tolerance: float = 0,
+    own_data: object = None,
+) -> Run:
+    """Start a notebook: get its corpora and models, or else the sample, and set the theme.
+
+    ``sources`` and ``models`` are literal lists, which the runner reads before it starts a kernel.
+    ``tolerance`` is how far ``verify`` lets a number move. A run on ``own_data`` needs no source.
+    """
+    from threadpoolctl import threadpool_limits
+
+    from reprolib.corpora import SOURCES
+
+    os.environ.update(ONE_THREAD)
+    threadpool_limits(1)
+    plots.set_theme()
+    if own_data:
+        sources, models = (), ()
+    sample, reason = choose_data(sources, models, "real" if own_data else data_mode())
+    if reason:
+        print(f"Running on the fictional sample, because {reason}", file=sys.stderr)
+    record = {
+        "sources": {} if sample else {source: SOURCES[source].digest for source in sources},
+        "models": {} if sample else {model: REVISIONS.get(model, "main") for model in models},
+        "versions": library_versions(),
+    }
+    return Run(name, sample=sample, tolerance=tolerance, record=record)
+
+
+def read_scoreboard() -> pd.DataFrame:
+    """The scoreboard of the run under way or, where it has none, the published one."""
+    path = os.environ.get("REPROLIB_SCOREBOARD") or places.published() / "figures/scoreboard.csv"
+    return pd.read_csv(path).fillna({"verdict": "", "note": ""})

@@ -1,0 +1,23 @@
+"""Documents whose every sentence can be traced to its place in the source text."""
+
+from reprolib.text.document import Document, Opinion, Sentence, Span, label_spans
+from reprolib.text.paragraphs import Paragraph, split_paragraphs
+from reprolib.text.sentences import split_sentences
+from reprolib.text.tokens import WORD, guess_language, lemma, stem, stop_words, words
+
+__all__ = [
+    "WORD",
+    "Document",
+    "Opinion",
+    "Paragraph",
+    "Sentence",
+    "Span",
+    "guess_language",
+    "label_spans",
+    "lemma",
+    "split_paragraphs",
+    "split_sentences",
+    "stem",
+    "stop_words",
+    "words",
+]

@@ -1,0 +1,155 @@
+"""The one form that every corpus and every user's file takes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from typing import Any, NamedTuple, Self
+
+from reprolib.text.paragraphs import LINE, Paragraph, split_paragraphs
+from reprolib.text.sentences import sentences_between
+from reprolib.text.tokens import guess_language
+
+
+class Sentence(NamedTuple):
+    """``text`` is exactly ``document.text[start:end]``; ``paragraph`` indexes its paragraphs."""
+
+    text: str
+    start: int
+    end: int
+    paragraph: int = 0
+    label: str | None = None
+
+
+class Span(NamedTuple):
+    """A labelled stretch of text: an annotation, or bold, italic, underline or indent."""
+
+    start: int
+    end: int
+    label: str = ""
+    annotator: str = ""
+
+
+class Opinion(NamedTuple):
+    """One judge's part of a decision. ``judge`` is None where the text names nobody."""
+
+    judge: str | None
+    start: int
+    end: int
+    dissenting: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Document:
+    """A text with its structure. All offsets count characters of ``text``.
+
+    >>> document = Document.from_text("1. The notice was late. It is void.", id="smith")
+    >>> document.sentences[1]
+    Sentence(text='It is void.', start=24, end=35, paragraph=0, label=None)
+    >>> document.paragraphs[0].number
+    '1'
+    """
+
+    id: str
+    text: str
+    sentences: tuple[Sentence, ...] = ()
+    paragraphs: tuple[Paragraph, ...] = ()
+    opinions: tuple[Opinion, ...] = ()
+    emphasis: tuple[Span, ...] = ()
+    annotations: tuple[Span, ...] = ()
+    language: str = "en"
+    meta: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_text(cls, text: str, *, id: str = "", **fields: Any) -> Self:
+        """Split plain text into paragraphs and sentences."""
+        return cls.from_paragraphs(text, split_paragraphs(text), id=id, **fields)
+
+    @classmethod
+    def from_paragraphs(
+        cls, text: str, paragraphs: Iterable[Paragraph], *, id: str = "", **fields: Any
+    ) -> Self:
+        """Split known paragraphs into sentences. A heading is one sentence."""
+        paragraphs = tuple(paragraphs)
+        sentences = tuple(
+            Sentence(text[start:end], start, end, index)
+            for index, (first, last, _, heading) in enumerate(paragraphs)
+            for start, end in ([(first, last)] if heading else sentences_between(text, first, last))
+        )
+        fields.setdefault("language", guess_language(text))
+        return cls(id, text, sentences, paragraphs, **fields)
+
+    @classmethod
+    def from_spans(cls, text: str, spans: Iterable[Span], *, id: str = "", **fields: Any) -> Self:
+        """Take each span as a sentence, with its label, and as a paragraph."""
+        sentences = tuple(
+            Sentence(text[span.start : span.end], span.start, span.end, index, span.label or None)
+            for index, span in enumerate(spans)
+        )
+        paragraphs = tuple(Paragraph(sentence.start, sentence.end) for sentence in sentences)
+        fields.setdefault("language", guess_language(text))
+        return cls(id, text, sentences, paragraphs, **fields)
+
+    @classmethod
+    def from_lines(cls, text: str, *, id: str = "", **fields: Any) -> Self:
+        """Take each line that is not blank as a sentence."""
+        spans = (Span(*line.span()) for line in LINE.finditer(text))
+        return cls.from_spans(text, spans, id=id, **fields)
+
+    @classmethod
+    def from_sentences(
+        cls,
+        texts: Sequence[str],
+        *,
+        labels: Sequence[str] | None = None,
+        id: str = "",
+        **fields: Any,
+    ) -> Self:
+        """Join ready-made sentences, one a line."""
+        spans, start = [], 0
+        for text, label in zip(texts, [""] * len(texts) if labels is None else labels, strict=True):
+            spans.append(Span(start, start + len(text), label))
+            start += len(text) + 1
+        return cls.from_spans("\n".join(texts), spans, id=id, **fields)
+
+    @property
+    def texts(self) -> list[str]:
+        """Each sentence's text."""
+        return [sentence.text for sentence in self.sentences]
+
+    @property
+    def labels(self) -> list[str | None]:
+        """Each sentence's label."""
+        return [sentence.label for sentence in self.sentences]
+
+    def __repr__(self) -> str:
+        return f"<Document {self.id!r}: {len(self.sentences)} sentences>"
+
+
+def label_spans(
+    units: Sequence[Sentence | Span | Paragraph], spans: Iterable[Span], *, share: float = 0.5
+) -> list[str | None]:
+    """Give each unit the label that covers most of it, if that is at least ``share`` of it.
+
+    Units are in reading order. Ties go to the span that starts first.
+
+    >>> label_spans([Span(0, 10), Span(11, 20)], [Span(2, 12, "issue")])
+    ['issue', None]
+    """
+    waiting = sorted(spans, reverse=True)
+    current: list[tuple[int, Span]] = []
+    labels: list[str | None] = []
+    for unit in units:
+        while waiting and waiting[-1].start < unit.end:
+            heappush(current, (waiting[-1].end, waiting.pop()))
+        while current and current[0][0] <= unit.start:
+            heappop(current)
+        covered: dict[str, int] = {}
+        reached: dict[str, int] = {}  # overlapping spans of one label count once
+        for span in sorted(span for _, span in current):
+            start = max(span.start, reached.get(span.label, unit.start))
+            reached[span.label] = max(start, min(span.end, unit.end))
+            covered[span.label] = covered.get(span.label, 0) + reached[span.label] - start
+        best = max(covered, key=covered.__getitem__, default=None)
+        enough = best is not None and covered[best] >= max(1, share * (unit.end - unit.start))
+        labels.append(best if enough else None)
+    return labels

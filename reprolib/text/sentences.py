@@ -1,0 +1,91 @@
+"""Split English and French legal text into sentences."""
+
+import re
+from collections.abc import Iterator
+
+from reprolib.text.abbreviations import (
+    COMPANY,
+    LABELLED,
+    LEADING,
+    NUMBERING,
+    OPENING,
+    is_abbreviation,
+)
+from reprolib.text.paragraphs import split_paragraphs
+
+# A stop with its closing marks, then the gap and the word after it.
+_STOP = re.compile(
+    r"""(?<![.?!…])([.?!…]+)(?:["'”’)\]]|\s»|»)*"""
+    r"""(?=(\s+)(["'“‘(\[]{0,3}|«\s?)(\w{1,30})(\.?))"""
+)
+_TOKEN_BEFORE = re.compile(r"[^\s(\[\"“‘]*$")
+_PREFIX = re.compile(r"^(?:(?:[ldns]|qu)['’]|sub-)")
+_WORDLIKE = re.compile(r"[^\W\d_]")
+_LIST_MARK = re.compile(r"\(?(?:[ivx]{1,4}|[a-z])\)?\.", re.IGNORECASE)
+
+
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence. Paragraph numbers belong to none.
+
+    >>> text = "[4] See Alder Ltd. v. Birch Inc. at para. 12. Leave is refused."
+    >>> [text[start:end] for start, end in split_sentences(text)]
+    ['See Alder Ltd. v. Birch Inc. at para. 12.', 'Leave is refused.']
+    """
+    return [
+        span
+        for paragraph in split_paragraphs(text)
+        for span in sentences_between(text, paragraph.start, paragraph.end)
+    ]
+
+
+def sentences_between(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The sentences of the one paragraph ``text[start:end]``."""
+    caseless = text[start:end].islower()
+    last = None
+    searched = start
+    for stop in _STOP.finditer(text, start, end):
+        if not _ends_sentence(text, stop, start, caseless=caseless):
+            continue
+        if not _WORDLIKE.search(text, max(start, searched), stop.end()):
+            searched = stop.end()
+            continue  # a bare number opens the next sentence
+        if _LIST_MARK.fullmatch(text, start, stop.end()):
+            continue
+        if last:
+            yield last
+        last, start = (start, stop.end()), stop.end(2)
+    if _WORDLIKE.search(text, start, end):
+        if last:
+            yield last
+        yield start, end
+    elif last:
+        yield last[0], end
+
+
+def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool) -> bool:
+    marks, _, opener, following, following_stop = stop.groups()
+    if following[0].islower() and not caseless:
+        return False
+    if marks != ".":
+        # French decisions shorten names to "M. X...", and quotations skip words.
+        return marks[-1] in "?!" or following.lower() in OPENING
+    behind = text[max(start, stop.start() - 40) : stop.start()]
+    found = _TOKEN_BEFORE.search(behind)
+    token = found[0] if found else ""
+    word = _PREFIX.sub("", token.lower())
+    opens = following.lower() in OPENING and not following_stop and opener != "("
+    if word in LEADING and token not in ("V", "MS", "mm"):
+        return False
+    if token == "M" and following in ("Le", "La"):
+        return False  # Monsieur Le Goff
+    if len(token) <= 4 and token.isupper() and following + following_stop == "No.":
+        return False  # a kind of case, and then its number
+    if len(token) == 1 and token.isupper():
+        previous = behind.lower().split()[-2:-1]
+        return opens or (bool(previous) and previous[0] in LABELLED and following.isalpha())
+    if word in COMPANY or (word in NUMBERING and token.islower() and len(word) > 1):
+        plain = following.istitle() and len(following) > 2 and following.isalpha()
+        return opens or (plain and not opener and not is_abbreviation(following.lower()))
+    if is_abbreviation(word) or not token.strip("."):
+        return opens or (not token and bool(behind.strip()) and behind.rstrip()[-1] != ".")
+    return True
