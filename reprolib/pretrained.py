@@ -24,7 +24,7 @@ def mirrored(name: str, mirror: Path) -> Path:
 
 
 def model_path(name: str) -> Path:
-    """A model's folder: ``name`` itself, the mirror's copy, or else a download from Hugging Face."""
+    """A model's folder: ``name`` itself, the mirror's copy, or a download from Hugging Face."""
     if Path(name).is_dir():
         return Path(name)
     if (mirror := os.environ.get("REPROLIB_MIRROR")) and mirrored(name, Path(mirror)).is_dir():

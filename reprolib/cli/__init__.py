@@ -1,4 +1,4 @@
-"""The ``reprolib`` command. Each module parses, calls and prints, and imports late to start fast."""
+"""The ``reprolib`` command. Each module parses, calls and prints; late imports keep it quick."""
 
 import os
 import pkgutil

@@ -76,7 +76,7 @@ def save_and_show(figure: "Figure", path: Path, *, stamp: bool) -> None:
 
 
 def control(draw: Callable[..., object], **ranges: Any) -> None:
-    """Show sliders that call ``draw``. Stored notebooks have no kernel, so they get a line of text."""
+    """Show sliders that call ``draw``. A stored notebook has no kernel, and gets a note."""
     if os.environ.get("REPROLIB_FIGURES"):
         print(f"Run this cell in JupyterLab (make lab) to move: {', '.join(ranges)}.")
         return

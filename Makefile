@@ -1,0 +1,59 @@
+# Every target builds .venv/ first, when it is missing or its versions have changed.
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+READY := $(VENV)/.ready
+PYTHON ?= python3
+# CONDA= (empty) chooses venv and pip even where conda is installed.
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+REPROLIB_MIRROR ?= $(abspath $(wildcard ../shared/data))
+export REPROLIB_MIRROR
+export PATH := $(BIN):$(PATH)
+
+.PHONY: help reproduce verify test test-install lint lab bench site course models
+.DEFAULT_GOAL := help
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+
+reproduce: $(READY) ## Run the notebooks and make figures/ again (ARGS="02 --data sample")
+	"$(BIN)/reprolib" reproduce $(ARGS)
+
+verify: $(READY) ## Run the study into build/ and compare it with figures/ (ARGS=--cold)
+	"$(BIN)/reprolib" verify $(ARGS)
+
+test: $(READY) ## Run the tests, and every notebook on the sample; needs no corpus
+	"$(BIN)/pytest" -q -n auto --dist loadscope --nbval-lax --nbval-current-env $(ARGS)
+
+test-install: $(READY) ## Install from a wheel and from git into new environments, and use them
+	"$(BIN)/pytest" -q -m install tests/test_install.py
+
+lint: $(READY) ## Check style, types and the direction of imports
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+lab: $(READY) ## Open the notebooks in JupyterLab
+	"$(BIN)/jupyter" lab notebooks $(ARGS)
+
+bench: $(READY) ## Time the package beside its peers, into benchmarks/results.csv
+	"$(BIN)/python" -m benchmarks $(ARGS)
+
+site: $(READY) ## Build the study as a website in build/site
+	"$(BIN)/mkdocs" build
+
+course: $(READY) ## Write the students' and the instructor's notebooks to build/course
+	"$(BIN)/reprolib" course build/course
+
+$(READY): environment.yml pyproject.toml
+ifneq ($(CONDA),)
+	"$(CONDA)" env create --yes --quiet --prefix "$(abspath $(VENV))" --file environment.yml
+	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
+else
+	$(PYTHON) -m venv --clear "$(VENV)"
+	sed -n 's/pytorch-cpu/torch/; s/matplotlib-base/matplotlib/; /- python=/d; s/^ *- \(.*==.*\)/\1/p' \
+		environment.yml > "$(VENV)/pins.txt"
+	"$(BIN)/python" -m pip install --quiet --constraint "$(VENV)/pins.txt" --editable ".[study,dask,dev]"
+endif
+	touch "$@"

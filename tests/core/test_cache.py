@@ -1,0 +1,107 @@
+"""A change of code, parameter or data never gets a stale result."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from reprolib.cache import cached
+from reprolib.fingerprint import PACKAGE, fingerprint
+from reprolib.text import Document
+
+
+def cell(source):
+    """What a notebook's cell defines as `step`."""
+    namespace = {"__name__": "a_notebook"}
+    exec(source, namespace)
+    return namespace["step"]
+
+
+def python(code, cwd=None, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=os.environ | environment,
+    )
+
+
+def test_a_result_is_computed_once_for_each_argument(capsys):
+    double = cached(cell("def step(x):\n print('computing')\n return 2 * x"))
+    assert [double(1), double(1), double(2)] == [2, 2, 4]
+    assert capsys.readouterr().out.count("computing") == 2
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def step(): return {}",
+        "def step(x={}): return x",
+        "SEED = {}\ndef step(): return [SEED for _ in 'ab']",
+        "def inner(): return {}\ndef step(): return inner()",
+        "def step(n): return step(n - 1) if n else {}",
+        "def make(n): return lambda: n\nstep = make({})",
+        "import functools\n@functools.cache\ndef inner(): return {}\ndef step(): return inner()",
+        "class Model:\n def fit(self): return {}\nstep = Model().fit",
+        "class Model:\n @property\n def size(self): return {}\nstep = Model",
+    ],
+)
+def test_a_notebooks_code_is_in_the_key(source):
+    assert fingerprint(cell(source.format(1))) == fingerprint(cell(source.format(1)))
+    assert fingerprint(cell(source.format(1))) != fingerprint(cell(source.format(2)))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: LogisticRegression(C=n),
+        lambda n: partial(round, ndigits=n),
+        lambda n: np.array([0] * 5000 + [n] + [0] * 5000),
+        lambda n: pd.DataFrame({"label": ["a", str(n)]}),
+        lambda n: Document.from_text("It is void.", meta={"year": n}),
+        lambda n: {"a", str(n)},
+    ],
+)
+def test_data_and_parameters_are_in_the_key(make):
+    assert fingerprint(make(1)) == fingerprint(make(1)) != fingerprint(make(2))
+
+
+def test_the_key_follows_imports_and_data_files_but_not_the_hash_seed(tmp_path):
+    copy = tmp_path / "reprolib"
+    shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    code = """from reprolib.text import split_sentences
+from reprolib.fingerprint import fingerprint
+print(fingerprint((split_sentences, set("abcdef"))))"""
+
+    def key(seed):
+        return python(code, cwd=tmp_path, PYTHONHASHSEED=seed).stdout
+
+    first = key("1")
+    assert first and key("2") == first
+    with (copy / "text" / "abbreviations.py").open("a") as module:
+        module.write("LEADING = frozenset()\n")
+    second = key("1")
+    (copy / "text" / "words.txt").write_text("estoppel")
+    assert len({first, second, key("1")}) == 3
+
+
+def test_a_killed_grid_resumes_from_what_was_finished(tmp_path):
+    code = """import os, signal
+from reprolib.parallel import cached_map
+def square(n):
+    if n == int(os.getenv("DIE_AT")):
+        os.kill(os.getpid(), signal.SIGKILL)
+    print("computing", n, flush=True)
+    return n * n
+print(cached_map(square, range(4)))"""
+    assert python(code, DIE_AT="2", REPROLIB_RESULTS=str(tmp_path)).returncode == -signal.SIGKILL
+    resumed = python(code, DIE_AT="9", REPROLIB_RESULTS=str(tmp_path))
+    assert resumed.stdout.splitlines() == ["computing 2", "computing 3", "[0, 1, 4, 9]"]
