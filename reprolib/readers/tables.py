@@ -1,0 +1,216 @@
+"""The one reader and the one writer of tables: CSV, TSV, xlsx and JSON Lines."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from reprolib.atomic import replacing
+from reprolib.errors import InputError
+from reprolib.readers.grids import FORMULA, Grid, Row, check_size, read_grids
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+
+_NUMBER = re.compile(r"[-+]?[\d.,]*")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+_NOT_IN_XLSX = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class _Header(NamedTuple):
+    grid: Grid
+    position: int
+    names: list[str]
+    score: tuple[int, int]  # the wanted columns that it has, then all that it has
+
+
+def read_table(
+    path: str | Path,
+    *,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> pd.DataFrame:
+    """A table as people save it, with every cell as text and ``""`` for an empty one.
+
+    A column named in ``required`` or ``optional`` is found whatever its case, spaces and
+    underscores, or under one of its ``aliases``, and takes the name asked for. Other columns keep
+    their own. The index holds each row's number as a spreadsheet shows it, for messages.
+    """
+    path = Path(path)
+    wanted = {name: (name, *(aliases or {}).get(name, ())) for name in (*required, *optional)}
+    header = _choose([_find_header(grid, wanted) for grid in read_grids(path)], required, path)
+    table = _below(header, path)
+    if table.empty:
+        raise InputError(f"{path}: the table has a header and no rows")
+    first, *rest = table.iloc[-1]
+    if _key(first) in ("total", "totals") and rest and all(map(_NUMBER.fullmatch, rest)):
+        raise InputError(f"{path}: row {table.index[-1]} is a row of totals: remove it")
+    return table
+
+
+def unify_labels(labels: Iterable[str]) -> dict[str, str]:
+    """Map each way of typing a label to the commonest. Use it as ``column.map(...)``.
+
+    Letter case, spaces, a closing full stop and the ``.0`` of a whole number make no difference.
+
+    >>> unify_labels(["Issue", "issue ", "Issue", "None", "2.0"])
+    {'Issue': 'Issue', '2.0': '2', 'None': 'None', 'issue ': 'Issue'}
+    """
+    counts = Counter(labels.tolist() if isinstance(labels, pd.Series) else labels)
+    commonest: dict[str, str] = {}
+    unified = {}
+    for label in sorted(counts, key=lambda label: (-counts[label], label)):
+        tidy = " ".join(unicodedata.normalize("NFKC", label).translate(_INVISIBLE).split())
+        tidy = re.sub(r"^(-?\d+)\.0$", r"\1", tidy)
+        unified[label] = commonest.setdefault(tidy.casefold().removesuffix(".") or tidy, tidy)
+    return unified
+
+
+def write_table(frame: pd.DataFrame, path: str | Path) -> None:
+    """Write a table, without its index, in the format that the file's name ends in.
+
+    Text stays text: in CSV and TSV a cell that a spreadsheet would run as a formula gets an
+    apostrophe in front, which ``read_table`` takes off again.
+    """
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+    try:
+        with replacing(path) as partial:
+            if suffix == ".xlsx":
+                _write_workbook(frame, partial, path)
+            elif suffix == ".jsonl":
+                frame.to_json(partial, orient="records", lines=True, force_ascii=False)
+            else:
+                text = table_text(frame, separator="\t" if suffix == ".tsv" else ",")
+                # Without a byte-order mark, Excel garbles every accent.
+                partial.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def table_text(frame: pd.DataFrame, *, separator: str = ",") -> str:
+    """A table as CSV that no spreadsheet runs.
+
+    >>> print(table_text(pd.DataFrame({"text": ["=1+1", "late"], "score": [-1, 2]})))
+    text,score
+    '=1+1,-1
+    late,2
+    """
+    inert = frame.astype(object).map(_inert).rename(columns=_inert)
+    return str(inert.to_csv(index=False, sep=separator, lineterminator="\n"))
+
+
+def _inert(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    cell = re.sub(r"\r\n?", "\n", cell) if "\r" in cell else cell  # a bare CR would end the row
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def _write_workbook(frame: pd.DataFrame, partial: Path, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    rows = [list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy()]
+    if len(rows) > 2**20 or any(len(str(value)) >= 2**15 for row in rows for value in row):
+        raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Sheet1")
+
+    def as_cell(value: Any) -> Any:
+        if value is None or isinstance(value, int | float):
+            return value
+        cell = WriteOnlyCell(sheet, _NOT_IN_XLSX.sub(" ", str(value)))
+        cell.data_type = "s"  # never a formula
+        return cell
+
+    for row in rows:
+        sheet.append([as_cell(value) for value in row])
+    workbook.save(partial)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).translate(_INVISIBLE)).lower()
+
+
+def _find_header(grid: Grid, wanted: Mapping[str, Sequence[str]]) -> _Header:
+    """The first row with the most wanted names; failing any, the first as wide as the table."""
+    widths = Counter(sum(map(bool, map(str.strip, row))) for row in grid.top)
+    usual = max((width for width in widths if width), key=lambda w: (widths[w], w), default=1)
+    best = _Header(grid, 0, [], (0, 0))
+    for position, row in enumerate(grid.top):
+        names = [" ".join(cell.translate(_INVISIBLE).split()) for cell in row]
+        keys = [_key(name) for name in names]
+        found = 0
+        for name, spellings in wanted.items():
+            if key := next((key for key in map(_key, spellings) if key in keys), None):
+                names[keys.index(key)] = name
+                found += 1
+        width = sum(map(bool, names))
+        # A title can be a column's name too, but then it stands alone above a wider row.
+        adjacent = not any(map(any, grid.top[best.position + 1 : position]))
+        widens = adjacent and found == best.score[0] > 0 and best.score[1] == 1 < usual <= width
+        if found > best.score[0] or widens or (not best.names and width >= usual):
+            best = _Header(grid, position, names, (found, width))
+    return best
+
+
+def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> _Header:
+    best = max(headers, key=lambda header: header.score, default=None)
+    if best is None or not best.names:
+        raise InputError(f"{path}: the table is empty")
+    if missing := [name for name in required if name not in best.names]:
+        found = ", ".join(filter(None, best.names))
+        raise InputError(
+            f"{path}: no column named {' or '.join(map(repr, missing))} "
+            f"(the header seems to be: {found[:120]})"
+        )
+    sheets = [h.grid.sheet for h in headers if h.names and h.score[0] == best.score[0]]
+    if best.grid.sheet and len(sheets) > 1:
+        raise InputError(
+            f"{path}: more than one sheet could be the table ({', '.join(sheets)}): "
+            "keep one, or hide the others"
+        )
+    named = Counter(name.casefold() for name in best.names if name)
+    if repeated := [name for name, count in named.items() if count > 1]:
+        raise InputError(f"{path}: more than one column is named {repeated[0]!r}")
+    return best
+
+
+def _below(header: _Header, path: Path) -> pd.DataFrame:
+    rows = header.grid.rows()
+    names, typed = header.names, rows[header.position]
+    first = header.grid.first + header.position + 1
+    del rows[: header.position + 1]
+    check_size(len(rows), len(names), path)
+    last_named = max(index for index, name in enumerate(names) if name)
+    numbers: list[int] = []
+    kept: list[Row] = []
+    for number, row in enumerate(rows, start=first):
+        if row == typed or not "".join(row).strip():  # joined files repeat their header
+            continue
+        if len(row) != len(names):
+            if len(row) > len(names) and "".join(row[last_named + 1 :]).strip():
+                raise InputError(
+                    f"{path}: row {number} has more cells than the header: "
+                    "put quotation marks around a cell that holds the separator"
+                )
+            row = (row + ("",) * len(names))[: len(names)]
+        numbers.append(number)
+        kept.append(row)
+
+    columns = {}
+    for index, name in enumerate(names):
+        cells = [row[index].strip() for row in kept]
+        if name:
+            columns[name] = cells
+        elif index and 2 * sum(map(bool, cells)) > len(cells):
+            # Not a note in the margin, nor the row numbers that pandas and R write first.
+            raise InputError(f"{path}: column {index + 1} has values but no name in the header")
+    return pd.DataFrame(columns, index=pd.Index(numbers, name="row"), dtype=str)
