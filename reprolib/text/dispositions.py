@@ -1,0 +1,217 @@
+"""Read one sentence: what does it do with an appeal, and in whose voice?"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from reprolib.text import ruling_words as wording
+
+Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
+Subject = Literal["appeal", "decision", "application", "cross-appeal"]
+Voice = Literal["own", "past", "recited", "hypothetical"]
+
+_CONTEXT = 400  # characters either side of a verb that may bear on it
+
+
+class Disposition(NamedTuple):
+    """One thing done with an ``appeal``, the ``decision`` below, an ``application`` or a cross-appeal.
+
+    ``outcome`` is from the side of whoever brought it, so affirming a decision is ``dismiss``.
+    ``voice`` is ``own`` for the writer's ruling and ``past`` for one in a past tense ("we allowed",
+    "I would have allowed"). It is ``recited`` for another court's, another judge's or counsel's.
+    ``narrow`` marks a ruling on one of several appeals or grounds.
+    """
+
+    outcome: Outcome
+    subject: Subject
+    voice: Voice
+    narrow: bool = False
+
+
+def dispositions(sentence: str) -> list[Disposition]:
+    """Every disposition that a sentence mentions, in English or French.
+
+    >>> dispositions("I would allow the appeal in part.")
+    [Disposition(outcome='mixed', subject='appeal', voice='own', narrow=False)]
+    >>> dispositions("The Court of Appeal dismissed her appeal.")[0].voice
+    'recited'
+    """
+    lowered = sentence.lower()
+    if not wording.ANY_VERB.search(lowered):
+        return []
+    text = _simplified(lowered)
+    return [*_active(text), *_passive(text), *_formulas(text)]
+
+
+def states_ruling(sentence: str) -> bool:
+    """Whether the writer rules in this sentence, rather than recounts or supposes a ruling.
+
+    >>> states_ruling("We reverse."), states_ruling("She submits that the appeal should be allowed.")
+    (True, False)
+    """
+    return any(found.voice in ("own", "past") for found in dispositions(sentence))
+
+
+def _simplified(text: str) -> str:
+    text = " ".join(text.replace("’", "'").split())
+    for pattern, replacement in wording.SIMPLIFICATIONS:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def _active(text: str) -> Iterator[Disposition]:
+    """ "I would dismiss the appeal", "the Court allows it", "we affirm"."""
+    subject: Subject | None = None
+    for verb in wording.VERB.finditer(text):
+        before, after = _around(text, verb)
+        if target := wording.OBJECT.match(after):
+            subject, named, after = _subject(target["noun"]), target["named"], after[target.end() :]
+        elif subject and (pronoun := wording.PRONOUN.match(after)):
+            named, after = "", after[pronoun.end() :]
+        elif wording.PRONOUN.match(after) and re.search(r"\bappeals?\b", before):
+            subject, named, after = "appeal", "", after.removeprefix(" it").removeprefix(" them")
+        elif wording.NO_OBJECT.match(text, verb.start()):
+            subject, named = "decision", ""
+        else:
+            continue
+        voice = "own" if wording.PROPER_COURSE.search(before) else _active_voice(before, verb[0])
+        negated = bool(wording.NEGATED.search(before))
+        yield from _judge(verb[0], subject, voice, before, named, after, negated=negated)
+
+
+def _passive(text: str) -> Iterator[Disposition]:
+    """ "The appeal must be dismissed", "the judgment is affirmed", "the appeal fails"."""
+    subject: Subject | None = None
+    voice: Voice = "recited"
+    for verb in wording.PASSIVE.finditer(text):
+        before, after = _around(text, verb)
+        auxiliary = verb["auxiliary"] or verb["modal"] or ""
+        target = _grammatical_subject(before)
+        if auxiliary or verb["intransitive"]:
+            if target is None:
+                continue
+            voice = _passive_voice(before[: target.start("noun")], auxiliary, after)
+        elif target and wording.HEADLINE.fullmatch(before):
+            voice = "recited" if after.startswith(" by") else "own"  # "Appeal dismissed."
+        elif not (subject and wording.CARRIES_ON.search(before)):
+            continue
+        named = ""
+        if target:
+            subject = _subject(target["noun"])
+            phrase = wording.PHRASE_START.split(before[: target.start("noun")])[-1]
+            named = f" {' '.join(phrase.split()[-4:])}{target['qualifier']}".rstrip()
+        assert subject
+        negated = bool(re.search(r"not\b", verb[0]))
+        word = verb["participle"] or verb["intransitive"]
+        yield from _judge(word, subject, voice, verb[0], named, after, negated=negated)
+
+
+def _grammatical_subject(before: str) -> re.Match[str] | None:
+    """The last noun that could be ruled on, but not the "order" of "the appeal against the order"."""
+    nouns = (wording.SUBJECT.match(before, noun.start()) for noun in wording.NOUN.finditer(before))
+    candidates = [noun for noun in nouns if noun]
+    free = [noun for noun in candidates if not wording.GOVERNED.search(before[: noun.start()])]
+    return free[-1] if free else next(iter(candidates), None)
+
+
+def _formulas(text: str) -> Iterator[Disposition]:
+    """Set forms of words: "REVERSED and REMANDED", "CASSE ET ANNULE", "REJETTE le pourvoi"."""
+    for pattern, allowed, subject in wording.FORMULAS:
+        for found in pattern.finditer(text):
+            before, after = _around(text, found)
+            partly = wording.PARTLY.search(found[0]) or wording.PARTLY_FRENCH.match(after)
+            outcome: Outcome = "mixed" if partly else "allow" if allowed else "dismiss"
+            voice: Voice = "recited" if wording.RECITED_FRENCH.search(before) else "own"
+            cross = "incident" in found[0] or after.startswith(" incident")
+            yield Disposition(outcome, "cross-appeal" if cross else _subject(subject), voice)
+
+
+def _around(text: str, found: re.Match[str]) -> tuple[str, str]:
+    start, end = found.span()
+    return text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+
+
+def _subject(noun: str) -> Subject:
+    if noun.startswith("cross"):
+        return "cross-appeal"
+    if noun.startswith("appeal"):
+        return "appeal"
+    return "decision" if wording.DECISION.fullmatch(noun) else "application"
+
+
+def _judge(
+    verb: str, subject: Subject, voice: Voice, before: str, named: str, after: str, *, negated: bool
+) -> Iterator[Disposition]:
+    """The disposition that a verb makes of its subject, if the two go together."""
+    succeeds, fails = wording.VERBS_FOR["decision" if subject == "decision" else "request"]
+    if not (succeeds.match(verb) or fails.match(verb)):
+        return
+    allowed = bool(succeeds.match(verb))
+    clause = wording.CLAUSE_END.split(after, maxsplit=1)[0]
+    if wording.INDEFINITE.search(named):
+        voice = "recited"  # "an appeal is allowed where ..." states a rule
+    elif voice != "recited" and (wording.CONDITION_AFTER.match(after) or (negated and not allowed)):
+        voice = "hypothetical"
+    if subject == "application" and wording.SIDE_ISSUE.search(f"{named} {clause[:40]}"):
+        return
+    narrow = bool(wording.NARROW_NAME.search(named) or wording.NARROW_CLAUSE.match(clause))
+    outcome: Outcome = "allow" if allowed and not negated else "dismiss"
+    nearby = f"{' '.join(before.split()[-4:])} {named} {' '.join(clause.split()[:12])}"
+    limited = wording.LIMITED_BEFORE.search(before) or wording.LIMITED_AFTER.match(after)
+    if (limited or wording.PARTLY.search(nearby)) and not negated:
+        outcome = "mixed"
+    if negated and narrow:
+        voice = "hypothetical"  # one ground fails, and another may yet succeed
+    yield Disposition(outcome, subject, voice, narrow)
+
+
+def _active_voice(before: str, verb: str) -> Voice:
+    writers = list(wording.WRITER.finditer(before))
+    if not writers or _in_quotation(before):
+        return "recited"
+    writer = writers[-1]
+    between = before[writer.end() :]
+    direct = wording.LEADS_TO_VERB.fullmatch(between)
+    past = verb.endswith(("ed", "held"))
+    if verb.endswith("ing"):
+        direct = wording.LEADS_TO_GERUND.fullmatch(between)
+    elif not direct and not past:
+        # "I would set the order aside and dismiss ...": a verb that agrees with the writer.
+        third_person = writer[0] not in ("i", "we") and " would" not in between
+        agrees = third_person == bool(re.search(r"[^s]s\b", verb))
+        direct = wording.COORDINATED.search(between) if agrees else None
+    elif not direct and not wording.OTHER_COURT.search(between):
+        direct = wording.COORDINATED.search(between)
+    if not direct or wording.REPORTS_COURT.search(before[: writer.end()]):
+        return "recited"
+    if wording.CONDITION.search(before):
+        return "hypothetical"
+    if not past:
+        return "own"
+    # In a past tense, "the court" is some earlier court.
+    earlier = writer[0] not in ("i", "we", "the supreme court") and "unanim" not in between
+    return "recited" if earlier else "past"
+
+
+def _passive_voice(before: str, auxiliary: str, after: str) -> Voice:
+    writers = list(wording.WRITER.finditer(before))
+    reports = list(wording.REPORTING.finditer(before))
+    if _in_quotation(before) or wording.BY_ANOTHER.match(after):
+        return "recited"
+    if reports and not wording.CONCLUDING_CLAUSE.match(before):
+        if not writers:
+            return "recited"
+        between = before[writers[-1].end() : reports[-1].start()]
+        if between and not wording.LEADS_TO_VERB.fullmatch(between):
+            return "recited"
+        if writers[-1][0] not in ("i", "we") and re.match(r"\w*(?:d|ught)\b", reports[-1][0]):
+            return "recited"
+    if re.search(r"\b(?:was|were|been)\b", auxiliary):
+        return "past" if wording.CONCLUDING.search(f"{before} {auxiliary}") else "recited"
+    if wording.CONDITION.search(before) or wording.DOUBT.search(before):
+        return "hypothetical"
+    return "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b", auxiliary) else "own"
+
+
+def _in_quotation(before: str) -> bool:
+    return before.count("“") > before.count("”") or before.count('"') % 2 == 1

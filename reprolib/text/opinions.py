@@ -1,0 +1,194 @@
+"""Find each judge's opinion in a decision, from the headings that courts print."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from reprolib.text.document import Document, Opinion
+
+_GAP = r"[^\S\r\n]{1,4}"
+_CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’‑-]{0,25}[A-ZÀ-Þ](?![a-zß-ÿ])|M(?:a?c)[A-Z]{2,20}"
+_NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,30}|Dr\."
+_NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
+_TITLE = r"(?:Lord|Lady|Sir|Dame|Baroness|Viscount|(?:Mrs?|Ms|Madam)\.? Justice)"
+_UPPER_TITLE = _TITLE.upper()
+_SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R|P)\b\.?"
+_NOTE = r"\((?:[^()]|\([^()]{0,40}\)){1,400}\)"
+_NOTES = rf"(?:[:,]?\s{{0,3}}(?:{_NOTE}|(?i:dissenting|concurring)(?: in part)?))"
+_END = r"[^\S\r\n]*(?=[\r\n]|\Z)"
+_DASH = r"\s{0,2}(?:--|[—–]|:-?|-(?=\s|[A-Z]))"
+_US_OFFICE = r"(?:(?:Chief|Senior|Circuit|District|Presiding|Associate) ){0,3}(?:Judge|Justice)"
+_US_ROLE = r"(?:,\s+with\s+whom\s[^.]{1,300}?)?,\s+(?:concurring|dissenting)[a-z,\s]{0,90}?"
+
+_STYLES = (
+    # JUSTICE KAGAN delivered the opinion of the Court.    JUSTICE ALITO, dissenting.
+    rf"(?P<judge>(?i:(?:mr\. )?(?:chief )?justice) {_NAMES})"
+    rf"(?: (?:delivered|announced) the (?:opinion|judgment)[^.]{{0,300}}|{_US_ROLE})[.:]",
+    # POSNER, Circuit Judge.    Wood, Chief Judge, dissenting:
+    rf"(?P<judge>{_NAMES}), {_US_OFFICE}(?:{_US_ROLE})?{_NOTES}?[.:]",
+    # LORD HOPE    LORD HODGE: (dissenting)    LORD WILSON AND LORD REED
+    rf"(?P<judge>(?:THE )?{_UPPER_TITLE}(?:,?{_GAP}(?:{_CAPITALS})){{1,24}}){_NOTES}{{0,3}}:?",
+    # Lord Justice Bean:    Lady Simler (with whom Lord Reed agrees):
+    rf"(?P<judge>{_TITLE} {_NAMES}(?:,? {_SUFFIX})?)"
+    rf"(?:{_NOTES}{{0,3}} ?:{_NOTES}{{0,2}}|{_NOTES}{{1,3}}{_END}|(?=\s+My Lords,))",
+    # Bastarache J. (dissenting) --    Chao Hick Tin JA (delivering the judgment of the court):
+    rf"(?P<judge>{_NAMES},? {_SUFFIX}|(?i:the chief justice|the court(?= ?(?:--|[—–])))"
+    rf"|(?i:l[ae] juge(?: en chef)?) {_NAMES}){_NOTES}{{0,2}}{_DASH}",
+    # R. Banumathi, J.    THOMAS, J., dissenting
+    rf"(?P<judge>{_NAMES}, ?{_SUFFIX}){_NOTES}{{0,2}}\.?{_END}",
+    r"(?P<judge>PER CURIAM|Per Curiam)(?:[.:]|" + _END + ")",
+)
+_HEADINGS = tuple(re.compile(style) for style in _STYLES)
+_LINE_START = re.compile(
+    r"(?:\A|(?<=[\r\n]))[ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]|\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
+)
+# A cheap look at a line's opening, which spares nearly every line the patterns above.
+_MAY_HEAD = re.compile(
+    rf"{_TITLE}|{_UPPER_TITLE}|THE |(?i:the c[ho]|per cur|l[ae] juge|(?:mr\. |chief )*justice)"
+    rf"|(?:(?:[A-ZÀ-Þ]\S*|and|et|de|van) ){{1,9}}(?:{_SUFFIX}|Judge|Justice)"
+)
+# Text taken from a PDF can run a heading on from the line before it.
+_RUN_ON = re.compile(r"(?:LORD|LADY) [A-Z -]{3,40}(?::|\((?i:with whom|dissenting))")
+_NOT_A_JUDGE = re.compile(
+    r"(?i:per (?!curiam)|before\b|coram\b|present\b|see\b|in\b|held\b|cor\b|as\b|by\b)"
+    r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) ")
+_PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED)\b")
+_DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
+_SAYS_DISSENT = re.compile(
+    r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
+    r"|\bI\s+(?:am|find\s+myself)\s+in\s+(?:a|the)\s+minority"
+)
+_OFFICES = frozenset(
+    "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
+    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a".split()
+)
+_LONGEST_FRONT_MATTER = 4000
+
+
+class _Heading(NamedTuple):
+    start: int
+    end: int
+    judge: str
+
+
+def with_opinions(document: Document) -> Document:
+    r"""The document with its ``opinions`` filled in. Each starts at its judge's heading.
+
+    Text that no heading claims is an opinion of no named judge, unless it is only front matter.
+
+    >>> text = "I would allow the appeal.\n\nLORD ASH: (dissenting)\n\nI would dismiss it."
+    >>> with_opinions(Document.from_text(text)).opinions
+    (Opinion(judge=None, start=0, end=27, dissenting=False),
+     Opinion(judge='Lord Ash', start=27, end=70, dissenting=True))
+    """
+    if document.opinions or not document.text.strip():
+        return document
+    text = document.text
+    headings = _opening_headings(text)
+    ends = [*(heading.start for heading in headings), len(text)]
+    opinions = [
+        Opinion(heading.judge, heading.start, end, _dissents(text, heading, end))
+        for heading, end in zip(headings, ends[1:], strict=True)
+    ]
+    if not opinions or _is_opinion(text[: ends[0]], before=opinions):
+        opinions.insert(0, Opinion(None, 0, ends[0]))
+    return replace(document, opinions=tuple(opinions))
+
+
+def surnames(judges: str) -> list[str]:
+    """The lower-cased surname of each judge named, so that two mentions can be compared.
+
+    >>> surnames("Lord Keith of Kinkel and Lady Justice Nicola Davies")
+    ['keith', 'davies']
+    """
+    found = []
+    for judge in re.split(r",|\b(?:and|et)\b", judges.lower()):
+        names = re.findall(r"[^\W\d_]+", re.sub(r"['’]s\b|\sof\s.*", "", judge))
+        found += [name for name in names if name not in _OFFICES][-1:]
+    return found
+
+
+def judges_behind(document: Document, opinion: Opinion) -> int:
+    """How many judges an opinion speaks for: its authors, and those who join in its heading."""
+    heading = _heading_at(document.text, opinion.start)
+    if heading is None:
+        return 1
+    printed = " ".join(document.text[heading.start : heading.end].split())
+    joining = re.search(r"with whom (.+?) (?:agree|join|concur)", printed, re.IGNORECASE)
+    return max(1, len(surnames(heading.judge))) + (len(surnames(joining[1])) if joining else 0)
+
+
+def _heading_at(text: str, start: int) -> _Heading | None:
+    if _NOT_A_JUDGE.match(text, start):
+        return None
+    for style in _HEADINGS:
+        if found := style.match(text, start, start + 900):
+            # A name in capitals that a sentence goes on from is a mention, not a heading.
+            if style is _HEADINGS[2] and re.match(r",? [a-z]", text[found.end() : found.end() + 3]):
+                return None
+            return _Heading(start, found.end(), _in_title_case(found["judge"]))
+    return None
+
+
+def _in_title_case(judge: str) -> str:
+    def recase(word: re.Match[str]) -> str:
+        if word[0] in ("AND", "OF"):
+            return word[0].lower()
+        is_office = word.start() and re.fullmatch(rf"{_SUFFIX}|SCJ|D?[JP]SC", word[0])
+        return word[0] if is_office else word[0].title()
+
+    return re.sub(r"\b[A-ZÀ-Þ]{2,}\b", recase, " ".join(judge.split()))
+
+
+def _headings(text: str) -> Iterator[_Heading]:
+    lines = (line.end() for line in _LINE_START.finditer(text))
+    starts = {start for start in lines if _MAY_HEAD.match(text, start, start + 160)}
+    starts.update(found.start() for found in _RUN_ON.finditer(text))
+    reached = 0
+    for start in sorted(starts):
+        if start >= reached and not _continues(text, start) and (found := _heading_at(text, start)):
+            reached = found.end
+            yield found
+
+
+def _continues(text: str, start: int) -> bool:
+    """Whether a wrapped line carries on a sentence, as in "in the words of / Lord Reid:"."""
+    before = text[max(0, start - 12) : start]
+    wrapped = re.search(r"\b(?:of|per|by|to|in|and|from|with) ?\r?\n\Z", before)
+    return bool(wrapped) and not text[start : start + 4].isupper() and "ered by" not in before
+
+
+def _opening_headings(text: str) -> list[_Heading]:
+    """The headings that open an opinion: not the list of the bench, signatures or page headers."""
+    found = list(_headings(text))
+    last_heading = {tuple(surnames(heading.judge)): heading.start for heading in found}
+    kept: list[_Heading] = []
+    in_list = False
+    for heading, following in pairwise([*found, _Heading(len(text), len(text), "")]):
+        body = text[heading.end : following.start]
+        names = surnames(heading.judge)
+        listed = following.judge and (in_list or last_heading[tuple(names)] > heading.start)
+        front_matter = listed and not kept and len(body) < _LONGEST_FRONT_MATTER
+        in_list = not _PROSE.search(body)
+        if in_list or (front_matter and not _FIRST_PERSON.search(body)):
+            continue
+        if not kept or surnames(kept[-1].judge) != names:
+            kept.append(heading)
+    return kept
+
+
+def _dissents(text: str, heading: _Heading, end: int) -> bool:
+    in_heading = _DISSENT.search(text, heading.start, heading.end)
+    return bool(in_heading or _SAYS_DISSENT.search(text, heading.end, end))
+
+
+def _is_opinion(opening: str, *, before: list[Opinion]) -> bool:
+    """Judges write in the first person, and cover pages and headnotes do not."""
+    if _FIRST_PERSON.search(opening):
+        return True
+    only_asides = all(opinion.dissenting or opinion.end - opinion.start < 80 for opinion in before)
+    return only_asides and bool(_PROSE.search(opening))

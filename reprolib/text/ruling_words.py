@@ -1,0 +1,161 @@
+"""The words in which courts rule, as patterns over lower-cased text with single spaces."""
+
+import re
+
+_ = re.compile
+
+ANY_VERB = _(
+    "allow|dismiss|affirm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
+    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul"
+)
+# Applied in order. Afterwards "appeal" is always an appeal that a court can rule on.
+SIMPLIFICATIONS = (
+    (_(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
+    (_(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
+    (_(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b|\bappeals? (?:court|tribunal)s?"), "lowercourt"),
+    (_(r"\b(leave|permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"), r"\1"),
+    (_(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
+    (_(r"\bon appeal\b|\beven if\b|\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
+    (_(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
+    (_(r"  +"), " "),
+)
+
+# What is ruled on, and the verbs that go with it.
+_REQUEST = (
+    r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision)s?"
+    r"|service connection|entitlement"
+)
+_DECISION = r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling)s?"
+DECISION = _(_DECISION)
+_NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
+NOUN = _(rf"\b{_NOUN}")
+VERBS_FOR = {
+    "request": (_("allow|grant|uph|succeed"), _("dismiss|refus|reject|den|fail")),
+    "decision": (_("revers|vacat|set|quash|overturn|recall"), _("affirm|uph|confirm")),
+}
+VERB = _(
+    r"\b(?:(?:allow|dismiss|grant|reject|affirm|confirm|quash|overturn|recall|uphold)(?:e?s|ed|ing)?"
+    r"|(?:refus|revers|vacat)(?:es?|ed|ing)|den(?:y|ies|ied)|upheld|sets? aside)\b"
+)
+_STOPS = (
+    "to|that(?! appeal)|which|for|on|as(?! appeal)|with|because|but|is|was|be|by|from|against|it|them"
+    "|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
+)
+OBJECT = _(
+    r"(?P<named>(?:,? in part,?)?(?: (?!(?:" + _STOPS + r")\b)[^\s;:.]+){0,11}?) " + _NOUN
+    + r"(?! (?:appeal|crossappeal|motion))"
+)  # fmt: skip
+PRONOUN = _(r" (?:it|them|th(?:at|ose) of)\b(?! to )")
+NO_OBJECT = _(r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))")
+
+_ADVERB = (
+    r"(?:\w+ly|therefore|thus|also|too|hereby|now|then|so|still|all|both|each|however|likewise"
+    r"|nonetheless|nevertheless|myself|not|hence|in (?:part|consequence|the result|any event)"
+    r"|in (?:my|our) \w+|for (?:my|our) (?:own )?part|for th\w+ reasons?|and (?:it )?(?:is|are))"
+)
+_ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
+_MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
+PASSIVE = _(
+    rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is|are) liable){_ADVERBS} to)"
+    rf"{_ADVERBS} (?:be|stand|have been)|is|are|was|were|stands?|ha(?:s|ve) been))?"
+    rf"(?(auxiliary){_ADVERBS}|(?: (?:partly|partially))?)"
+    r" (?P<participle>allowed|dismissed|granted|denied|refused|rejected|upheld|affirmed|confirmed"
+    r"|reversed|vacated|quashed|overturned|recalled|set aside)\b(?! to (?!th|a ))"
+    rf"|(?: (?P<modal>{_MODAL}))?{_ADVERBS} (?P<intransitive>fails?|succeeds?)\b(?! to (?!th))"
+)
+# The noun nearest the verb, unless a preposition makes it part of an earlier one's description.
+SUBJECT = _(
+    rf"\b{_NOUN}(?P<qualifier>(?:,? (?:of|by|in|on|for|against|from|under|to|as|no|filed|brought"
+    r"|preferred|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
+    r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
+    rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
+)
+GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by)(?: (?!and\b|that\b)[^\s,;]+){0,3} $")
+PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
+HEADLINE = _(
+    r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
+    rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly)?"
+)
+CARRIES_ON = _(rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}} (?:{_REQUEST}))?$")
+
+# Who is speaking.
+WRITER = _(
+    r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board"
+    r"|(?<=^)it(?= (?:\w+ly |also |therefore )?\w+s )|(?<=however, )it)\b(?!')"
+)
+LEADS_TO_VERB = _(
+    r"(?:,? (?:would|will|shall|should|must|do|does|have|has|had|am|are|cannot|can|reached|come|of|the"
+    r"|(?:propose|decided?|compelled|constrained|bound|inclined|minded|proceeds?|goes on|agree"
+    rf"|no (?:option|choice|alternative) but|to) ?(?:to)?|{_ADVERB}"
+    r"|(?:by|in) (?:a|the) [\w ,:–-]{0,30}?(?:majority|decision|judgment)(?: of [\w :–-]{3,16}?)?"
+    r"|by majority|by \w+ to \w+)\b,?|, [^;]{1,120}?,){0,7} "
+)
+PROPER_COURSE = _(r"^\W*the (?:proper|right|appropriate) (?:course|order) is(?: \w+)? to $")
+LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
+COORDINATED = _(rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to|it))?{_ADVERBS} $")
+OTHER_COURT = _(r"\b(?:court|lowercourt|judge|tribunal|house|division|which|who|he|she|they|was|were)\b")
+REPORTS_COURT = _(
+    r"\b(?:submits?|contends?|argues?|asks?|urges?|requests?|says?|suggests?|submitted|contended"
+    r"|argued|urged)(?: that)? (?:we|th\w+ court)$|\b(?:where|when|whether|should|will) (?:we|th.*t)$"
+    r"|^(?:in|see) [^,]{0,60} v [^;]* (?:we|court)$"
+)
+REPORTING = _(
+    r"\b(?:(?:submi[ts]|conten[dt]|argu|conclu[ds]|consider|suggest|decid|accept|agree|propos|urg"
+    r"|assert|maintain|claim|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
+    r"|says?|said|held|found|thought|case is|position is|(?:his|her|their|the) (?:view|opinion))"
+    r"(?<!hereby ordered)(?<!is ordered)(?<!my conclusion)(?<!our conclusion)"
+    r"(?:(?: (?:with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b|:(?= ))|according to"
+)
+BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
+CONCLUDING = _(r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly$")
+CONCLUDING_CLAUSE = _(r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $")
+CONDITION = _(
+    r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional|in the event that|otherwise have"
+    r"|(?:^|(?<=, )|(?<=but ))(?:had|were) (?:i|we|it|th\w+)|would otherwise|at first|initially)\b"
+)
+CONDITION_AFTER = _(r",? (?:only |but only )?(?:if|unless|where|when|had|were it)\b")
+DOUBT = _(r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$|\bcannot a")
+NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable) to)(?: \w+ly| therefore| have)? $")
+
+# How much is ruled on.
+INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
+SIDE_ISSUE = _(r"\b(?:leave|permission|certiorari|costs|pending|extension|condon|adjourn|interven)")
+CLAUSE_END = _(r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b")
+PARTLY = _(
+    r"\bin part\b(?! \d| [ivx]+\b)|\bpart(?:ly|ially|iellement)\b|\ben partie\b"
+    r"|\bto (?:th\w+|an?|some) (?:\w+ )?extent\b|\b(?:save|except) (?:as|for|in|on|to|that)\b"
+)
+LIMITED_BEFORE = _(r"\bto th(?:is|at) (?:limited )?extent\b[^;]{0,50}$")
+LIMITED_AFTER = _(r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)")
+NARROW_NAME = _(
+    r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|in|of|by|on|against)\b|'|(?<!thi)s$"
+)
+NARROW_CLAUSE = _(
+    r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)|(?:in)?so ?far"
+    r"|on (?:th(?:is|at)|the \w+(?: \w+)?|ground|issue|count)\b(?! that| ground that))"
+)
+
+_APPEAL_FR = r"(?:l'|les? |leurs? |son |ce |ledit )(?:présent )?(?:pourvoi|appel|recours)s?\b"
+_DECISION_FR = r"[^;]{0,40}?\b(?:jugement|ordonnance|décision|arrêt)\b"
+_VIEW_FR = r"(?:d'avis d(?:e |')|y a lieu d(?:e |'))"
+_PASSIVE_FR = (
+    r"(?:^|\ble |\bles |\bl')(?:pourvoi|appel)s?(?: incidents?)?"
+    r" (?:(?:est|sont|doit|doivent|être|donc) ){0,3}"
+)
+_ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
+_WHOLE = r"(?: in part)?(?=\W*$|(?:,|;| and) (?:\w+ ){0,3}(?:re[mv]|aff|vac|dis|ren)| with | as mod)"
+# Each is a pattern, whether it lets the appellant win, and what it rules on.
+FORMULAS = (
+    (_(rf"{_ALONE}affirmed{_WHOLE}"), False, "decision"),
+    (_(rf"{_ALONE}(?:reversed|vacated){_WHOLE}"), True, "decision"),
+    (_(rf"(?:\brejette|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté"), False, "appeal"),
+    (_(rf"(?:\baccueille|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"), True, "appeal"),
+    (_(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"), True, "appeal"),
+    (_(rf"(?:^|[:;,] ?|cour )confirme\b(?={_DECISION_FR})"), False, "decision"),
+    (_(rf"(?:^|[:;,] ?|cour )(?:infirme|réforme)\b(?={_DECISION_FR})"), True, "decision"),
+)
+PARTLY_FRENCH = _(
+    r"s?,? (?:mais )?(?:seulement|uniquement|partiellement|en partie|sauf|en ses seules)\b"
+    r"|[^;]{0,80}?, (?:sauf|mais seulement) en ce\b"
+)
+RECITED_FRENCH = _(r"\b(?:si|qui|qu'il|qu'elle|demande|soutient|a été|attaqué)\b[^:;]{0,60}$|«[^»]*$")

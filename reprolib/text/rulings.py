@@ -1,0 +1,224 @@
+"""Read how each judge would decide a case, and from that how the court did."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from reprolib.text.dispositions import Disposition, Outcome, dispositions, states_ruling
+from reprolib.text.document import Document, Opinion, Sentence
+from reprolib.text.opinions import judges_behind, surnames, with_opinions
+
+__all__ = [
+    "Outcome",
+    "Ruling",
+    "announced_ruling",
+    "court_ruling",
+    "dispositions",
+    "opinion_rulings",
+    "states_ruling",
+]
+
+# Statements this many sentences apart, or fewer, are parts of one order.
+_ONE_ORDER = 3
+# An opinion whose heading is lost usually speaks for others too: it takes three to outvote it.
+_UNNAMED_LEAD = 2.5
+# "I agree" is a vote at the start of an opinion, and only a remark deep inside one.
+_OPENING_SENTENCES = 4
+_AGREES = re.compile(
+    r"\b(?:I|[Ww]e),? (?:(?:also|too|\w+ly),? ){0,2}(?:agree|concur|am in (?:\w+ )?agreement)\b"
+    r"|^(?:Agreed|So do I)\."
+)
+_WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
+_RESERVES = re.compile(r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I)
+_JUDGE = re.compile(
+    r"\b(?:Lord|Lady|Sir|Dame|Justice)(?: [A-Z][\w'’-]+){1,3}|\b[A-Z][\w'’-]+ (?:L?J|JA|CJ|MR)\b"
+)
+
+
+class Ruling(NamedTuple):
+    """An outcome with the sentence that shows it, and the opinion in which that stands."""
+
+    outcome: Outcome = "unknown"
+    evidence: Sentence | None = None
+    opinion: Opinion | None = None
+
+
+class _Statement(NamedTuple):
+    position: int
+    sentence: Sentence
+    disposition: Disposition
+
+
+def court_ruling(document: Document) -> Ruling:
+    r"""The outcome that most of the judges support, or ``unknown``.
+
+    >>> text = "The judge dismissed the claim. I would allow the appeal.\n\nLORD ASH:\n\nI agree."
+    >>> ruling = court_ruling(Document.from_text(text))
+    >>> ruling.outcome, ruling.evidence.text
+    ('allow', 'I would allow the appeal.')
+    """
+    document = with_opinions(document)
+    return majority_ruling(document, opinion_rulings(document))
+
+
+def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
+    """Count the ``opinion_rulings`` of a document. Dissents have no vote, and a tie is unknown."""
+    counted = [
+        (ruling, judges_behind(document, ruling.opinion) if ruling.opinion.judge else _UNNAMED_LEAD)
+        for ruling in rulings
+        if ruling.opinion and not ruling.opinion.dissenting and ruling.outcome != "unknown"
+    ]
+    votes: dict[Outcome, float] = Counter()
+    for ruling, judges in counted:
+        votes[ruling.outcome] += judges
+    if not votes:
+        return _headnote_ruling(document)
+    leaders = [outcome for outcome in votes if votes[outcome] == max(votes.values())]
+    if len(leaders) > 1:
+        return Ruling()
+    majority = [ruling for ruling, _ in counted if ruling.outcome == leaders[0]]
+    stated = (ruling for ruling in majority if ruling.evidence and states_ruling(ruling.evidence.text))
+    return next(stated, majority[0])
+
+
+def opinion_rulings(document: Document) -> list[Ruling]:
+    r"""A ruling for each opinion. A judge who only agrees takes the outcome of the one agreed with.
+
+    >>> text = "LORD ASH:\n\nThe appeal fails.\n\nLADY ELM:\n\nI agree with Lord Ash."
+    >>> [(r.opinion.judge, r.outcome) for r in opinion_rulings(Document.from_text(text))]
+    [('Lord Ash', 'dismiss'), ('Lady Elm', 'dismiss')]
+    """
+    document = with_opinions(document)
+    parts = [sentences_of(document, opinion) for opinion in document.opinions]
+    rulings = [
+        _closing_ruling(part)._replace(opinion=opinion)
+        for part, opinion in zip(parts, document.opinions, strict=True)
+    ]
+    for _ in range(2):  # a judge may agree with a later one, who agrees with a third
+        for index, ruling in enumerate(rulings):
+            if ruling.outcome == "unknown" and len(rulings) > 1:
+                rulings[index] = _by_agreement(ruling, parts[index], rulings)
+    return rulings
+
+
+def announced_ruling(document: Document) -> Ruling:
+    """The outcome that a press summary or a headnote announces: its first ruling, not its last.
+
+    >>> summary = "The Supreme Court dismisses the appeal. Lord Ash would have allowed the appeal."
+    >>> announced_ruling(Document.from_text(summary)).outcome
+    'dismiss'
+    """
+    return _first_ruling(document.sentences)
+
+
+def sentences_of(document: Document, opinion: Opinion) -> Sequence[Sentence]:
+    """The sentences of an opinion. One that runs into the next heading stays with its start."""
+    first, last = (
+        bisect_left(document.sentences, offset, key=lambda sentence: sentence.start)
+        for offset in (opinion.start, opinion.end)
+    )
+    return document.sentences[first:last]
+
+
+def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
+    """The writer's most telling statements: on the appeal if any, and in the present if any."""
+    found = [
+        _Statement(position, sentence, disposition)
+        for position, sentence in enumerate(sentences)
+        for disposition in dispositions(sentence.text)
+    ]
+    on_appeal = any(statement.disposition.subject == "appeal" for statement in found)
+    for subject in ("appeal", "decision", "application"):
+        for voice in ("own", "past"):
+            chosen = [s for s in found if s.disposition[1:3] == (subject, voice)]
+            # Far from the end, the weaker forms are remarks on some step along the way.
+            closing = [s for s in chosen if s.position >= 0.9 * len(sentences) - 10]
+            if subject != "appeal" and (on_appeal or voice == "past"):
+                chosen = closing
+            elif voice == "past":
+                chosen = closing or [s for s in chosen if _WRITER.search(s.sentence.text)]
+            if chosen:
+                return chosen
+    return []
+
+
+def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
+    statements = _statements(sentences)
+    # A judge who is outvoted may close by recording what the majority has decided.
+    statements = [s for s in statements if not _records_majority(s.sentence.text)] or statements
+    if not statements:
+        return Ruling()
+    last = statements[-1]
+    if not last.disposition.narrow:
+        statements = [s for s in statements if last.position - s.position <= _ONE_ORDER]
+    return _combined(statements[::-1])
+
+
+def _records_majority(sentence: str) -> bool:
+    return "majority" in sentence and not re.search(r"\bI would\b", sentence)
+
+
+def _first_ruling(sentences: Sequence[Sentence]) -> Ruling:
+    for position, sentence in enumerate(sentences):
+        found = dispositions(sentence.text)
+        if any(d.subject == "appeal" and d.voice in ("own", "past") for d in found):
+            return _combined(_statements(sentences[position : position + _ONE_ORDER]))
+    return Ruling()
+
+
+def _headnote_ruling(document: Document) -> Ruling:
+    front = Opinion(None, 0, document.opinions[0].start if document.opinions else 0)
+    return _first_ruling(sentences_of(document, front))
+
+
+def _combined(statements: Iterable[_Statement]) -> Ruling:
+    """One outcome for the parts of an order. The first part that shows it is the evidence."""
+    by_sentence: dict[Sentence, set[Outcome]] = {}
+    for statement in statements:
+        by_sentence.setdefault(statement.sentence, set()).add(statement.disposition.outcome)
+    first = next(iter(by_sentence))
+    outcomes = set().union(*by_sentence.values())
+    if len(outcomes) == 1:
+        return Ruling(outcomes.pop(), first)
+    both_ways = (s for s, said in by_sentence.items() if len(said) > 1 or "mixed" in said)
+    return Ruling("mixed", next(both_ways, first))
+
+
+def _by_agreement(ruling: Ruling, sentences: Sequence[Sentence], rulings: Sequence[Ruling]) -> Ruling:
+    assert ruling.opinion
+    others = [other for other in rulings if other.opinion != ruling.opinion]
+    opening = sentences[:_OPENING_SENTENCES]
+    for position, sentence in enumerate(opening):
+        text = " ".join(sentence.text.split())
+        agrees = _AGREES.search(text)
+        if not agrees or _RESERVES.search(text) or re.match(r" that\b", text[agrees.end() :]):
+            continue
+        # "I have read the speech of Lord Ash. I agree with it."
+        mentions = _JUDGE.findall(text[agrees.end() :]) or _JUDGE.findall(
+            " ".join(" ".join(earlier.text for earlier in opening[: position + 1]).split())
+        )
+        own = surnames(ruling.opinion.judge or "")
+        names = [name for name in surnames(",".join(mentions)) if name not in own]
+        if not names and re.match(r" with the (?:\w+ )?(?:judge|court|trib)\b", text[agrees.end() :]):
+            continue
+        followed = _followed(names, others, dissenting=ruling.opinion.dissenting)
+        outcomes = {other.outcome for other in followed} - {"unknown"}
+        if len(outcomes) == 1:
+            return ruling._replace(outcome=outcomes.pop(), evidence=sentence)
+    return ruling
+
+
+def _followed(names: list[str], others: list[Ruling], *, dissenting: bool) -> list[Ruling]:
+    """The rulings of the judges named, or else of all who came out on the writer's side."""
+    sides = [(other, other.opinion) for other in others if other.opinion]
+    if not names:
+        return [other for other, opinion in sides if opinion.dissenting == dissenting]
+    named = [
+        other
+        for other, opinion in sides
+        # Some copies drop the apostrophe from "Lord Hope's".
+        if any(name in names or f"{name}s" in names for name in surnames(opinion.judge or ""))
+    ]
+    return named or [other for other, opinion in sides if opinion.judge is None and not dissenting]
