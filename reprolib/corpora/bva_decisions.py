@@ -1,0 +1,96 @@
+"""Decisions of the US Board of Veterans' Appeals, with extracts chosen by up to four people."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from reprolib.corpora.fetching import fetch
+from reprolib.corpora.sample import cases, relabelled
+from reprolib.corpora.sources import SOURCES
+from reprolib.text import Document, Span, label_spans
+
+# In the order that settles a tied vote.
+BVA_TYPES = (
+    "Issue",
+    "Outcome",
+    "Reasoning",
+    "Evidential Support",
+    "Procedural History",
+    "Service History",
+)
+
+
+def bva(*, sample: bool = False) -> list[Document]:
+    """The 117 annotated decisions of Zhong et al. (ICAIL 2019), on post-traumatic stress disorder.
+
+    The 84 decisions that nobody annotated are left out, since they are not negatives.
+
+    - ``text``: as published, hard-wrapped and with CRLFs, which the offsets count.
+    - ``annotations``: everyone's spans. ``label`` is one of ``BVA_TYPES``; ``annotator`` is
+      ``A1`` to ``A4``, the same person throughout.
+    - ``Sentence.label``: the type that most annotators gave to at least half of the sentence, if
+      at least half of the decision's annotators did so; otherwise None.
+    - ``meta``: ``corpus``, and ``annotators`` (the one, two or four who read the decision).
+
+    >>> bva(sample=True)[0].meta["annotators"]
+    ('A1', 'A2', 'A3', 'A4')
+    """
+    return [_with_consensus(document) for document in (_sample() if sample else _real())]
+
+
+def _real() -> Iterator[Document]:
+    data = json.loads((fetch("bva") / SOURCES["bva"].file).read_bytes())
+    types = {kind["_id"]: kind["name"] for kind in data["types"]}
+    owners = sorted({mark["owner"] for mark in data["annotations"]})
+    spans = defaultdict(list)
+    for mark in data["annotations"]:
+        annotator = f"A{owners.index(mark['owner']) + 1}"
+        span = Span(mark["start"], mark["end"], types[mark["type"]], annotator)
+        spans[mark["document"]].append(span)
+    for record in data["documents"]:
+        if record["_id"] in spans:
+            yield Document.from_text(
+                record["plainText"],
+                id=record["name"].removesuffix(".txt"),
+                annotations=tuple(sorted(spans[record["_id"]])),
+            )
+
+
+def _with_consensus(document: Document) -> Document:
+    annotators = tuple(sorted({span.annotator for span in document.annotations}))
+    ballots = [
+        label_spans(document.sentences, (s for s in document.annotations if s.annotator == name))
+        for name in annotators
+    ]
+    labels = []
+    for given in zip(*ballots, strict=True):
+        votes = Counter(given)
+        best = max(BVA_TYPES, key=votes.__getitem__)
+        labels.append(best if 2 * votes[best] >= len(annotators) else None)
+    return relabelled(document, labels, corpus="bva", annotators=annotators)
+
+
+# For each kind of sample sentence, the chance that a simulated rater gives it each type.
+_RATER = {
+    "I": {"Issue": 0.96},
+    "C": {"Outcome": 0.92},
+    "c": {"Outcome": 0.25},
+    "R": {"Reasoning": 0.7, "Evidential Support": 0.12},
+    "r": {"Reasoning": 0.15, "Evidential Support": 0.15},
+    "F": {"Evidential Support": 0.45, "Service History": 0.25},
+    "L": {"Procedural History": 0.85, "Outcome": 0.04},
+}
+
+
+def _sample() -> Iterator[Document]:
+    for index, case in enumerate(cases()):
+        random, spans = Random(case.id), []
+        for rater in range(1, (4, 2, 4, 1)[index % 4] + 1):
+            for sentence in case.sentences:
+                chances = _RATER.get(sentence.label or "", {})
+                weights = [*chances.values(), 1 - sum(chances.values())]
+                if label := random.choices([*chances, ""], weights)[0]:
+                    spans.append(Span(sentence.start, sentence.end, label, f"A{rater}"))
+        yield replace(case, annotations=tuple(sorted(spans)))
