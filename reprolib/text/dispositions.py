@@ -90,7 +90,7 @@ def _passive(text: str) -> Iterator[Disposition]:
         if auxiliary or verb["intransitive"]:
             if target is None:
                 continue
-            voice = _passive_voice(before[: target.start("noun")], auxiliary, after)
+            voice = _passive_voice(before[: target.start("noun")], verb[0], after)
         elif target and wording.HEADLINE.fullmatch(before):
             voice = "recited" if after.startswith(" by") else "own"  # "Appeal dismissed."
         elif not (subject and wording.CARRIES_ON.search(before)):
@@ -177,12 +177,14 @@ def _active_voice(before: str, verb: str) -> Voice:
         direct = wording.LEADS_TO_GERUND.fullmatch(between)
     elif not direct and not past:
         # "I would set the order aside and dismiss ...": a verb that agrees with the writer.
-        third_person = writer[0] not in ("i", "we") and " would" not in between
+        third_person = writer[0] not in ("i", "we") and not re.search(" would| to $", between)
         agrees = third_person == bool(re.search(r"[^s]s\b", verb))
         direct = wording.COORDINATED.search(between) if agrees else None
     elif not direct and not wording.OTHER_COURT.search(between):
         direct = wording.COORDINATED.search(between)
     if not direct or wording.REPORTS_COURT.search(before[: writer.end()]):
+        return "recited"
+    if writer[0] not in ("i", "we") and wording.REPORTING.search(before[: writer.start()]):
         return "recited"
     if wording.CONDITION.search(before):
         return "hypothetical"
@@ -193,7 +195,7 @@ def _active_voice(before: str, verb: str) -> Voice:
     return "recited" if earlier else "past"
 
 
-def _passive_voice(before: str, auxiliary: str, after: str) -> Voice:
+def _passive_voice(before: str, verb: str, after: str) -> Voice:
     writers = list(wording.WRITER.finditer(before))
     reports = list(wording.REPORTING.finditer(before))
     if _in_quotation(before) or wording.BY_ANOTHER.match(after):
@@ -206,11 +208,11 @@ def _passive_voice(before: str, auxiliary: str, after: str) -> Voice:
             return "recited"
         if writers[-1][0] not in ("i", "we") and re.match(r"\w*(?:d|ught)\b", reports[-1][0]):
             return "recited"
-    if re.search(r"\b(?:was|were|been)\b", auxiliary):
-        return "past" if wording.CONCLUDING.search(f"{before} {auxiliary}") else "recited"
+    if re.search(r"\b(?:was|were|been)\b", verb):
+        return "past" if wording.CONCLUDING.search(before + verb) else "recited"
     if wording.CONDITION.search(before) or wording.DOUBT.search(before):
         return "hypothetical"
-    return "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b", auxiliary) else "own"
+    return "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb) else "own"
 
 
 def _in_quotation(before: str) -> bool:

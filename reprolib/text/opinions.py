@@ -14,7 +14,7 @@ _NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,
 _NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
 _TITLE = r"(?:Lord|Lady|Sir|Dame|Baroness|Viscount|(?:Mrs?|Ms|Madam)\.? Justice)"
 _UPPER_TITLE = _TITLE.upper()
-_SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R|P)\b\.?"
+_SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R)\b\.?"
 _NOTE = r"\((?:[^()]|\([^()]{0,40}\)){1,400}\)"
 _NOTES = rf"(?:[:,]?\s{{0,3}}(?:{_NOTE}|(?i:dissenting|concurring)(?: in part)?))"
 _END = r"[^\S\r\n]*(?=[\r\n]|\Z)"
@@ -53,10 +53,12 @@ _MAY_HEAD = re.compile(
 _RUN_ON = re.compile(r"(?:LORD|LADY) [A-Z -]{3,40}(?::|\((?i:with whom|dissenting))")
 _NOT_A_JUDGE = re.compile(
     r"(?i:per (?!curiam)|before\b|coram\b|present\b|see\b|in\b|held\b|cor\b|as\b|by\b)"
+    r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
     r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) ")
 _PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED)\b")
+_ONLY_AGREES = re.compile(r".{0,150}\bagree\b.{0,80}", re.DOTALL)
 _DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
 _SAYS_DISSENT = re.compile(
     r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
@@ -64,7 +66,7 @@ _SAYS_DISSENT = re.compile(
 )
 _OFFICES = frozenset(
     "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
-    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a".split()
+    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe".split()
 )
 _LONGEST_FRONT_MATTER = 4000
 
@@ -94,7 +96,7 @@ def with_opinions(document: Document) -> Document:
         Opinion(heading.judge, heading.start, end, _dissents(text, heading, end))
         for heading, end in zip(headings, ends[1:], strict=True)
     ]
-    if not opinions or _is_opinion(text[: ends[0]], before=opinions):
+    if not opinions or _is_opinion(text, ends[0], later=opinions):
         opinions.insert(0, Opinion(None, 0, ends[0]))
     return replace(document, opinions=tuple(opinions))
 
@@ -138,7 +140,7 @@ def _in_title_case(judge: str) -> str:
     def recase(word: re.Match[str]) -> str:
         if word[0] in ("AND", "OF"):
             return word[0].lower()
-        is_office = word.start() and re.fullmatch(rf"{_SUFFIX}|SCJ|D?[JP]SC", word[0])
+        is_office = word.start() and re.fullmatch(rf"{_SUFFIX}|SCJ|D?[JP]SC|[DCO]BE", word[0])
         return word[0] if is_office else word[0].title()
 
     return re.sub(r"\b[A-ZÀ-Þ]{2,}\b", recase, " ".join(judge.split()))
@@ -186,9 +188,10 @@ def _dissents(text: str, heading: _Heading, end: int) -> bool:
     return bool(in_heading or _SAYS_DISSENT.search(text, heading.end, end))
 
 
-def _is_opinion(opening: str, *, before: list[Opinion]) -> bool:
+def _is_opinion(text: str, end: int, *, later: list[Opinion]) -> bool:
     """Judges write in the first person, and cover pages and headnotes do not."""
-    if _FIRST_PERSON.search(opening):
+    if _FIRST_PERSON.search(text, 0, end):
         return True
-    only_asides = all(opinion.dissenting or opinion.end - opinion.start < 80 for opinion in before)
-    return only_asides and bool(_PROSE.search(opening))
+    # Dissents and bare agreements must be answering something.
+    replies = all(o.dissenting or _ONLY_AGREES.fullmatch(text, o.start, o.end) for o in later)
+    return replies and bool(_PROSE.search(text, 0, end))

@@ -45,13 +45,13 @@ OBJECT = _(
     r"(?P<named>(?:,? in part,?)?(?: (?!(?:" + _STOPS + r")\b)[^\s;:.]+){0,11}?) " + _NOUN
     + r"(?! (?:appeal|crossappeal|motion))"
 )  # fmt: skip
-PRONOUN = _(r" (?:it|them|th(?:at|ose) of)\b(?! to )")
+PRONOUN = _(r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with| in))\b(?! to )")
 NO_OBJECT = _(r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))")
 
 _ADVERB = (
     r"(?:\w+ly|therefore|thus|also|too|hereby|now|then|so|still|all|both|each|however|likewise"
     r"|nonetheless|nevertheless|myself|not|hence|in (?:part|consequence|the result|any event)"
-    r"|in (?:my|our) \w+|for (?:my|our) (?:own )?part|for th\w+ reasons?|and (?:it )?(?:is|are))"
+    r"|by (?:a )?majority|in each case|in (?:my|our) \w+|for (?:my|our) (?:own )?part|for th\w+ reasons?|and (?:it )?(?:is|are))"
 )
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
@@ -70,7 +70,7 @@ SUBJECT = _(
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
-GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by)(?: (?!and\b|that\b)[^\s,;]+){0,3} $")
+GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by)(?: (?!and\b|that\b)[^\s,;]+){0,3} $|appeals? and (?:the )?$")
 PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
 HEADLINE = _(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
@@ -104,10 +104,11 @@ REPORTING = _(
     r"|assert|maintain|claim|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
     r"|says?|said|held|found|thought|case is|position is|(?:his|her|their|the) (?:view|opinion))"
     r"(?<!hereby ordered)(?<!is ordered)(?<!my conclusion)(?<!our conclusion)"
-    r"(?:(?: (?:with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b|:(?= ))|according to"
+    r"(?:(?: (?:\w+ly|with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b)|according to"
+    r"|(?<=\w )(?:said|says|stated|held|concluded|ordered|submitted)(?: [\w ]{1,30})?:"
 )
 BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
-CONCLUDING = _(r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly$")
+CONCLUDING = _(r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly \w+$")
 CONCLUDING_CLAUSE = _(r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $")
 CONDITION = _(
     r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional|in the event that|otherwise have"
@@ -128,7 +129,7 @@ PARTLY = _(
 LIMITED_BEFORE = _(r"\bto th(?:is|at) (?:limited )?extent\b[^;]{0,50}$")
 LIMITED_AFTER = _(r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)")
 NARROW_NAME = _(
-    r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|in|of|by|on|against)\b|'|(?<!thi)s$"
+    r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on|against)\b|'|(?<!thi)s$"
 )
 NARROW_CLAUSE = _(
     r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)|(?:in)?so ?far"

@@ -31,6 +31,7 @@ _AGREES = re.compile(
     r"|^(?:Agreed|So do I)\."
 )
 _WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
+_OUTVOTED = re.compile(r"\b(?:I|[Ww]e) would\b.{0,30}\bhave (?:allowed|dismissed)")
 _RESERVES = re.compile(r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I)
 _JUDGE = re.compile(
     r"\b(?:Lord|Lady|Sir|Dame|Justice)(?: [A-Z][\w'’-]+){1,3}|\b[A-Z][\w'’-]+ (?:L?J|JA|CJ|MR)\b"
@@ -74,6 +75,8 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
     for ruling, judges in counted:
         votes[ruling.outcome] += judges
     if not votes:
+        return _headnote_ruling(document)
+    if all(ruling.evidence and _OUTVOTED.search(ruling.evidence.text) for ruling, _ in counted):
         return _headnote_ruling(document)
     leaders = [outcome for outcome in votes if votes[outcome] == max(votes.values())]
     if len(leaders) > 1:
@@ -137,19 +140,26 @@ def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
             closing = [s for s in chosen if s.position >= 0.9 * len(sentences) - 10]
             if subject != "appeal" and (on_appeal or voice == "past"):
                 chosen = closing
-            elif voice == "past":
-                chosen = closing or [s for s in chosen if _WRITER.search(s.sentence.text)]
+            else:
+                chosen = [s for s in chosen if s in closing or _stands_anywhere(s)]
             if chosen:
                 return chosen
     return []
 
 
+def _stands_anywhere(statement: _Statement) -> bool:
+    plain = statement.disposition.voice == "own" and not statement.disposition.narrow
+    return plain or bool(_WRITER.search(statement.sentence.text))
+
+
 def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
     statements = _statements(sentences)
-    # A judge who is outvoted may close by recording what the majority has decided.
-    statements = [s for s in statements if not _records_majority(s.sentence.text)] or statements
-    if not statements:
-        return Ruling()
+    personal = [s for s in statements if _WRITER.search(s.sentence.text)]
+    if personal:  # a judge who is outvoted may close by recording what the majority has decided
+        statements = [s for s in statements if not _records_majority(s.sentence.text)] or personal
+    whole = {s.sentence: s.disposition.outcome for s in personal if not s.disposition.narrow}
+    if not statements or {"allow", "dismiss"} <= set(whole.values()):
+        return Ruling()  # nobody decides one appeal both ways: a dissent has lost its heading
     last = statements[-1]
     if not last.disposition.narrow:
         statements = [s for s in statements if last.position - s.position <= _ONE_ORDER]
@@ -164,7 +174,8 @@ def _first_ruling(sentences: Sequence[Sentence]) -> Ruling:
     for position, sentence in enumerate(sentences):
         found = dispositions(sentence.text)
         if any(d.subject == "appeal" and d.voice in ("own", "past") for d in found):
-            return _combined(_statements(sentences[position : position + _ONE_ORDER]))
+            reach = _ONE_ORDER * (2 if any(d.narrow for d in found) else 1)
+            return _combined(_statements(sentences[position : position + reach]))
     return Ruling()
 
 

@@ -1,0 +1,122 @@
+"""Whole decisions: who wrote what, and how the votes add up. The texts are model-written."""
+
+import pytest
+
+from reprolib.text import Document
+from reprolib.text.opinions import with_opinions
+from reprolib.text.rulings import court_ruling, opinion_rulings
+
+ALLOW, DISMISS = "I would allow the appeal.", "I would dismiss the appeal."
+
+
+def decision(*paragraphs):
+    return with_opinions(Document.from_text("\n\n".join(paragraphs)))
+
+
+@pytest.mark.parametrize(
+    ("heading", "judge", "dissenting"),
+    [
+        ("LORD ASH", "Lord Ash", False),
+        ("LORD ASH OF ELMWOOD", "Lord Ash of Elmwood", False),
+        ("LADY ELM: (dissenting)", "Lady Elm", True),
+        ("LORD ASH, dissenting", "Lord Ash", True),
+        ("LORD LLOYD-JONES AND LADY ELM: (with whom Lord Oak agrees)", "Lord Lloyd-Jones and Lady Elm", False),
+        ("Lady Elm (with whom Lord Ash and Lord Oak agree):", "Lady Elm", False),
+        ("Lord Justice Ash:", "Lord Justice Ash", False),
+        ("Lord Justice Ash :", "Lord Justice Ash", False),
+        ("Sir Giles Oak MR:", "Sir Giles Oak MR", False),
+        ("MRS JUSTICE ELM DBE:", "Mrs Justice Elm DBE", False),
+        ("37 Larose J. --", "Larose J.", False),
+        ("[12] Côté J. (dissenting) —", "Côté J.", True),
+        ("The Chief Justice --", "The Chief Justice", False),
+        ("Tan Wei Ming JA (delivering the judgment of the court):", "Tan Wei Ming JA", False),
+        ("Lim Kok J (delivering the dissenting judgment):", "Lim Kok J", True),
+        ("R. Mehta, J.", "R. Mehta, J.", False),
+        ("JUSTICE ELM delivered the opinion of the Court.", "Justice Elm", False),
+        ("JUSTICE ASH, with whom JUSTICE OAK joins, dissenting.", "Justice Ash", True),
+        ("ASH, Circuit Judge.", "Ash", False),
+        ("Ash, Chief Judge, concurring in part and dissenting in part:", "Ash", True),
+        ("PER CURIAM:", "Per Curiam", False),
+    ],
+)  # fmt: skip
+def test_a_heading_opens_an_opinion(heading, judge, dissenting):
+    opinions = decision("Alder v Birch", heading, ALLOW).opinions
+    assert [(opinion.judge, opinion.dissenting) for opinion in opinions] == [(judge, dissenting)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lord Ash said:",
+        "Lord Ash held as follows at para 63:",
+        "Lord Ash (at para 12) took another view.",
+        "LORD ASH said that the notice was void.",
+        "Per Ash C.J. and Elm J.: The search was lawful.",
+        "Ash J. found for the claimant.",
+        "Schedule P:",
+        "Appendix J",
+        "Justice requires no less.",
+    ],
+)
+def test_a_mention_opens_none(line):
+    assert [o.judge for o in decision("I begin with the facts.", line, ALLOW).opinions] == [None]
+
+
+def test_the_list_of_the_bench_is_not_a_row_of_opinions():
+    document = decision(
+        *["Before:", "LORD JUSTICE ASH", "LORD JUSTICE OAK", "LADY JUSTICE ELM"],
+        "This judgment was handed down remotely.",
+        *["Lord Justice Oak:", DISMISS, "Lady Justice Elm:", "I agree.", "Lord Justice Ash:", "I also agree."],
+    )  # fmt: skip
+    assert [(r.opinion.judge, r.outcome) for r in opinion_rulings(document)] == [
+        ("Lord Justice Oak", "dismiss"),
+        ("Lady Justice Elm", "dismiss"),
+        ("Lord Justice Ash", "dismiss"),
+    ]
+
+
+def test_a_heading_run_on_from_the_line_before():
+    document = with_opinions(Document.from_lines(f"{ALLOW[:-1]} LORD ASH: (dissenting)\n{DISMISS}"))
+    assert [r.outcome for r in opinion_rulings(document)] == ["allow", "dismiss"]
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "votes", "outcome"),
+    [
+        # The dissent comes last, or first.
+        (["LORD ASH:", ALLOW, "LADY ELM: (dissenting)", DISMISS], "allow dismiss", "allow"),
+        (["LADY ELM: (dissenting)", DISMISS, "LORD ASH:", ALLOW], "dismiss allow", "allow"),
+        # An unmarked dissent is outvoted, by other opinions or by those who join a heading.
+        (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree with Lady Elm."], "allow dismiss dismiss", "dismiss"),
+        (["LORD ASH: (with whom Lord Oak and Lord Yew agree)", ALLOW, "LADY ELM:", DISMISS, "LORD FIR:", DISMISS], "allow dismiss dismiss", "allow"),
+        (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS], "allow dismiss", "unknown"),
+        # Agreement reaches forwards, and back to the sentence before.
+        (["LORD OAK:", "I have read the speech of Lady Elm. I agree with it.", "LADY ELM:", DISMISS], "dismiss dismiss", "dismiss"),
+        # Agreement with a reservation, or with both sides, is no vote.
+        (["LORD ASH:", ALLOW, "LORD OAK:", "I agree with Lord Ash on the law, but not on the facts."], "allow unknown", "allow"),
+        (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree."], "allow dismiss unknown", "unknown"),
+        # A dissent alone does not say what the court did.
+        (["LORD ASH:", "I turn to the facts.", "LADY ELM: (dissenting)", DISMISS], "unknown dismiss", "unknown"),
+        (["LORD ASH:", "I turn to the facts.", "LADY ELM:", "I would have dismissed the appeal."], "unknown dismiss", "unknown"),
+        (["LORD ASH:", ALLOW, "LADY ELM:", f"{DISMISS} As the majority think otherwise, the appeal will be allowed. I respectfully dissent."], "allow dismiss", "allow"),
+        # Several appeals, and a lost heading.
+        (["I would allow Mr Fir's appeal.", "The facts differ. " * 9, "I would dismiss Mr Yew's appeal."], "mixed", "mixed"),
+        ([ALLOW, "The facts differ. " * 9, DISMISS], "unknown", "unknown"),
+        # The headnote decides only when no opinion does.
+        (["Held: The appeal should be dismissed.", "Ash J. --", "I answer the question no."], "unknown", "dismiss"),
+    ],
+)  # fmt: skip
+def test_votes_add_up(paragraphs, votes, outcome):
+    document = decision(*paragraphs)
+    assert [ruling.outcome for ruling in opinion_rulings(document)] == votes.split()
+    assert court_ruling(document).outcome == outcome
+
+
+def test_the_courts_evidence_states_the_order_rather_than_agreement():
+    document = decision("LORD OAK:", "I agree with Lady Elm.", "LADY ELM:", DISMISS)
+    assert court_ruling(document).evidence.text == DISMISS
+
+
+def test_an_empty_text_has_no_opinion():
+    assert decision("").opinions == ()
+    assert court_ruling(decision("")).outcome == "unknown"
