@@ -48,6 +48,13 @@ def mirrored_archive(source: Source) -> Path | None:
     return archive if mirror and archive.is_file() else None
 
 
+def location(source: Source) -> str:
+    """Where ``fetch`` would look first: ``cache``, ``mirror`` or ``upstream``."""
+    if cached_folder(source).is_dir():
+        return "cache"
+    return "mirror" if mirrored_archive(source) else "upstream"
+
+
 def write_mirror(name: str, mirror: Path) -> Path:
     """Write ``<name>.tar.xz``, with the source's files under their upstream paths."""
     source, folder = source_named(name), fetch(name)
