@@ -13,7 +13,9 @@ SIMPLIFICATIONS = (
     (_(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
     (_(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
     (_(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b|\bappeals? (?:court|tribunal)s?"), "lowercourt"),
-    (_(r"\b(leave|permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"), r"\1"),
+    (_(r"\bleave to appeal"), "permission"),
+    (_(r"\bsummary judge?ment"), "summaryjudgment"),
+    (_(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"), r"\1"),
     (_(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
     (_(r"\bon appeal\b|\beven if\b|\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
     (_(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
@@ -22,7 +24,7 @@ SIMPLIFICATIONS = (
 
 # What is ruled on, and the verbs that go with it.
 _REQUEST = (
-    r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision)s?"
+    r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision|request)s?"
     r"|service connection|entitlement"
 )
 _DECISION = r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling)s?"
@@ -56,7 +58,7 @@ _ADVERB = (
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
 PASSIVE = _(
-    rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is|are) liable){_ADVERBS} to)"
+    rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is|are) (?:liable|due)){_ADVERBS} to)"
     rf"{_ADVERBS} (?:be|stand|have been)|is|are|was|were|stands?|ha(?:s|ve) been))?"
     rf"(?(auxiliary){_ADVERBS}|(?: (?:partly|partially))?)"
     r" (?P<participle>allowed|dismissed|granted|denied|refused|rejected|upheld|affirmed|confirmed"
@@ -70,7 +72,7 @@ SUBJECT = _(
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
-GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by)(?: (?!and\b|that\b)[^\s,;]+){0,3} $|appeals? and (?:the )?$")
+GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by|for)(?: (?!and\b|that\b|reason)[^\s,;]+){0,3} $|appeals? and (?:the )?$")
 PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
 HEADLINE = _(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
@@ -120,14 +122,17 @@ NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable) to)(?: \w+ly| therefore| have
 
 # How much is ruled on.
 INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
-SIDE_ISSUE = _(r"\b(?:leave|permission|certiorari|costs|pending|extension|condon|adjourn|interven)")
+SIDE_ISSUE = _(r"\b(?:permission|certiorari|costs|pending|extension|condon|adjourn|interven)")
 CLAUSE_END = _(r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b")
 PARTLY = _(
     r"\bin part\b(?! \d| [ivx]+\b)|\bpart(?:ly|ially|iellement)\b|\ben partie\b"
-    r"|\bto (?:th\w+|an?|some) (?:\w+ )?extent\b|\b(?:save|except) (?:as|for|in|on|to|that)\b"
+    r"|\bto (?:th\w+|an?|some) (?:\w+ )?extent\b"
 )
 LIMITED_BEFORE = _(r"\bto th(?:is|at) (?:limited )?extent\b[^;]{0,50}$")
-LIMITED_AFTER = _(r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)")
+LIMITED_AFTER = _(
+    r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)"
+    r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
+)
 NARROW_NAME = _(
     r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on|against)\b|'|(?<!thi)s$"
 )

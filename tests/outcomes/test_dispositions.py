@@ -71,6 +71,8 @@ DISMISS = [
     "AFFIRMED.",
     "The petition for review is DENIED.",
     "IT IS HEREBY ORDERED that Plaintiff's motion for reconsideration (Dkt. 37) is DENIED.",
+    "Plaintiff’s Motion for Summary Judgment (Doc. No. 68) is DENIED.",
+    "We dismissed the appeal with costs, except that we varied the interest.",
     "The application for judicial review is dismissed.",
     "Entitlement to service connection for PTSD is denied.",
     "REJETTE le pourvoi ;",
