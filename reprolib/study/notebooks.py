@@ -103,7 +103,7 @@ def execute(
     kernel = target.parent / "kernels" / "reprolib"
     kernel.mkdir(parents=True)
     # -P keeps the user's own files in the working folder from shadowing the libraries.
-    command = [sys.executable, "-P", "-m", "ipykernel_launcher", "--log-level=ERROR", "-f"]
+    command = [sys.executable, "-P", "-m", "ipykernel", "--log-level=ERROR", "-f"]
     specification = {
         "argv": [*command, "{connection_file}", "--HistoryManager.enabled=False"],
         "display_name": "reprolib",
@@ -116,6 +116,12 @@ def execute(
         def _kernel_spec_manager_default(self) -> KernelSpecManager:
             return KernelSpecManager(kernel_dirs=[str(kernel.parent)])
 
+    started: list[str] = []
+
+    def failure(cause: str) -> NotebookError:
+        line = started[-1].strip().partition("\n")[0][:60] if started else ""
+        return NotebookError(f"{notebook.name} failed in cell [{len(started)}] ({line}): {cause}")
+
     try:
         papermill.execute_notebook(
             notebook.path,
@@ -125,19 +131,15 @@ def execute(
             language="python",
             kernel_manager_class=OwnKernel,
             request_save_on_cell_execute=False,
+            on_cell_execute=lambda cell, cell_index: started.append(cell.source),
             start_timeout=180,
             progress_bar={"desc": notebook.name, "leave": False, "disable": None},
         )
     except papermill.PapermillExecutionError as error:
-        cause = error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
-        line = error.source.strip().partition("\n")[0][:60]
-        where = f"{notebook.name} failed in cell [{error.exec_count}] ({line})"
-        raise NotebookError(f"{where}: {cause}") from error
+        kind = "" if error.ename == "InputError" else f"{error.ename}: "
+        raise failure(kind + error.evalue) from error
     except DeadKernelError as error:
-        started = [c for c in _load(target).cells if c.metadata.papermill.get("start_time")]
-        number = sum(cell.cell_type == "code" for cell in started)
-        where = f"{notebook.name} failed in cell [{number}]"
-        raise NotebookError(f"{where}: the kernel died, perhaps for lack of memory") from error
+        raise failure("the kernel died, perhaps for lack of memory") from error
     _tidy(target)
 
 

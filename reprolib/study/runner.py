@@ -104,9 +104,9 @@ def _run(
         try:
             execute(book, stage / book.path.name, parameters=values, settings=settings)
         except NotebookError as error:
-            kept = places.build() / "failed" / book.path.name
-            _copy(stage / book.path.name, kept)
-            tqdm.write(f"{book.name}: failed; its traceback is in {kept}", file=sys.stderr)
+            for stopped in stage.glob("*.ipynb"):  # a kernel that died leaves none
+                kept = _copy(stopped, places.build() / "failed" / stopped.name)
+                tqdm.write(f"{book.name}: failed; see {kept}", file=sys.stderr)
             return Outcome(book.name, folder, choice, str(error))
         _publish(stage, folder, book.path)
     tqdm.write(f"{book.name}: done in {time.monotonic() - started:.0f} s", file=sys.stderr)

@@ -1,0 +1,45 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from reprolib.cli import app
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(python|console)\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def run(command):
+    done = CliRunner().invoke(app, shlex.split(command, comments=True), catch_exceptions=False)
+    assert done.exit_code == 0, f"reprolib {command}: {done.output}"
+    return done.stdout
+
+
+@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("data sample .")
+    namespace = {"__name__": "example"}
+    for language, code in blocks(page):
+        if language == "python":
+            exec(code, namespace)
+            continue
+        for command, shown in re.findall(r"^\$ reprolib (.*)\n((?:[^$].*\n)*)", code, re.M):
+            printed = " ".join(run(command).split())
+            # A page may wrap the output that it shows, and skip parts of it with three dots.
+            for part in " ".join(shown.split()).split("..."):
+                assert part.strip() in printed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
