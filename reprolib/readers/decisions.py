@@ -1,12 +1,124 @@
 """A decision, in any of the formats that people download, as one Document."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from reprolib.readers.files import read_text
-from reprolib.text import Document
+from bs4.dammit import EncodingDetector
+
+from reprolib.errors import InputError
+from reprolib.readers.blocks import PAGE_NUMBER, Block, Layout, lay_out
+from reprolib.readers.files import MB, OLD_OFFICE, ZIP, decode, read_bytes
+from reprolib.text import Document, Opinion, Paragraph, Span, split_paragraphs
+from reprolib.text.opinions import with_opinions
+
+SUFFIXES = (".txt", ".text", ".md", ".html", ".htm", ".xhtml", ".xml", ".docx", ".pdf")
+MAX_DECISION_BYTES = 100 * MB
+MAX_CHARACTERS = 10_000_000
+
+_PROLOGUE = r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).){0,2000}-->\s*)*"
+_HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|(?:html|head|body|meta|div|p|h1)[\s>])")
+_XML = re.compile(r"\s*<(?:\?xml|(?:\w+:)?akomaNtoso|!DOCTYPE)")
+_APPEARANCE = re.compile(
+    r"(?i)\(instructed by|^(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
+    r"|^(?:this )?judgment was handed down"
+)
+_LONGEST_JUDGES_LINE = 250
 
 
 def read_decision(path: str | Path, *, lines: bool = False) -> Document:
-    """Read a decision. With ``lines``, each line is a sentence."""
-    split = Document.from_lines if lines else Document.from_text
-    return split(read_text(path), id=Path(path).stem)
+    """Read plain text, HTML, Akoma Ntoso, DOCX or PDF. With ``lines``, a line is a sentence.
+
+    Offsets count characters of ``document.text``. For plain text that is the file as it stands;
+    for other formats it has a paragraph a line, with blank lines between.
+    """
+    path = Path(path)
+    content = _content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
+    is_plain = isinstance(content, str)
+    layout = Layout(content, [], []) if isinstance(content, str) else lay_out(content)
+    text = layout.text
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
+    if not re.search(r"[^\W\d_]", text):
+        raise InputError(f"{path}: the file is empty, or holds no words")
+    if lines and is_plain:
+        return with_opinions(Document.from_lines(text, id=path.stem))
+
+    paragraphs = split_paragraphs(text) if is_plain else layout.paragraphs
+    paragraphs = [p for p in paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
+    opinions = with_opinions(Document(path.stem, text, paragraphs=tuple(paragraphs))).opinions
+    paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
+    body = max(layout.body, _body_start(text, paragraphs, opinions))
+    is_courts = [p.end > body and not _is_appearance(text, p) for p in paragraphs]
+    if is_plain or not any(is_courts):  # plain text is kept whole, so nothing of a user's is lost
+        marked = zip(paragraphs, is_courts, strict=True)
+        paragraphs = [p if own else p._replace(heading=True) for p, own in marked]
+    else:
+        paragraphs = [p for p, own in zip(paragraphs, is_courts, strict=True) if own]
+    if lines:
+        document = Document.from_spans(text, (Span(p.start, p.end) for p in paragraphs), id=path.stem)
+    else:
+        document = Document.from_paragraphs(text, paragraphs, id=path.stem)
+    return replace(
+        document, paragraphs=tuple(paragraphs), opinions=opinions, emphasis=tuple(layout.emphasis)
+    )
+
+
+def _content(data: bytes, path: Path) -> str | Iterable[Block]:
+    """Plain text, or another format's blocks. The content decides, since downloads get misnamed."""
+    suffix = path.suffix.lower()
+    if re.search(rb"%PDF-\d", data[:1024]) and (suffix == ".pdf" or data.startswith(b"%PDF")):
+        from reprolib.readers.pdf import pdf_blocks
+
+        return pdf_blocks(data, path)
+    if data.startswith(ZIP):
+        from reprolib.readers.word import word_blocks
+
+        return word_blocks(data, path)
+    if data.startswith(OLD_OFFICE):
+        raise InputError(f"{path}: encrypted, or an old .doc file: save it as plain DOCX")
+    if data.startswith(rb"{\rtf"):
+        raise InputError(f"{path}: RTF is not read: save it as DOCX or plain text")
+    if suffix in (".pdf", ".docx"):
+        raise InputError(f"{path}: the file is damaged, or is no {suffix[1:].upper()} at all")
+
+    declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True)
+    text = decode(data, path, encoding=None if declared == "iso-8859-1" else declared)  # as browsers
+    is_akoma_ntoso = _XML.match(text) and "akomaNtoso" in text[:4096]
+    if not is_akoma_ntoso and (_HTML.match(text) or suffix in (".html", ".htm", ".xhtml")):
+        from reprolib.readers.web_pages import web_page_blocks
+
+        return web_page_blocks(text, path) if "<" in text else text
+    if _XML.match(text) or suffix == ".xml":
+        from reprolib.readers.akoma_ntoso import akoma_ntoso_blocks
+
+        return akoma_ntoso_blocks(text, path)
+    return text
+
+
+def _with_judges_as_headings(
+    text: str, paragraphs: list[Paragraph], opinions: Iterable[Opinion]
+) -> list[Paragraph]:
+    starts = {opinion.start for opinion in opinions if opinion.judge}
+    return [
+        paragraph._replace(heading=True)
+        if paragraph.start in starts
+        and paragraph.end - paragraph.start < _LONGEST_JUDGES_LINE
+        and text[paragraph.end - 1] in ":)-—–"
+        else paragraph
+        for paragraph in paragraphs
+    ]
+
+
+def _body_start(text: str, paragraphs: list[Paragraph], opinions: tuple[Opinion, ...]) -> int:
+    """Where the first opinion starts, unless what comes before it could be reasons too."""
+    start = opinions[0].start if opinions else 0
+    numbered = sum(p.end < start and bool(p.number) and not p.heading for p in paragraphs)
+    restarts = next((p.number for p in paragraphs if p.end > start and p.number), None) == "1"
+    return start if restarts or (numbered < 2 and start < len(text) / 2) else 0
+
+
+def _is_appearance(text: str, paragraph: Paragraph) -> bool:
+    short = paragraph.end - paragraph.start < 400 and not paragraph.number
+    return short and bool(_APPEARANCE.search(text[paragraph.start : paragraph.end]))

@@ -15,13 +15,13 @@ from zipfile import ZipFile
 
 from reprolib.errors import InputError
 from reprolib.readers.files import MAX_BYTES, OLD_OFFICE, ZIP, decode, open_zip, read_bytes
+from reprolib.readers.writing import FORMULA
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 20_000_000
 HEADER_WITHIN = 50
 
 Row = tuple[str, ...]
-FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?$)'*\s*[-=+@]")
 _NO_SEPARATOR = "\x1f"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

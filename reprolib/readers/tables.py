@@ -5,19 +5,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import pandas as pd
-
-from reprolib.atomic import replacing
 from reprolib.errors import InputError
-from reprolib.readers.grids import FORMULA, Grid, Row, check_size, read_grids
+from reprolib.readers.grids import Grid, Row, check_size, read_grids
+from reprolib.readers.writing import TABLE_SUFFIXES, write_rows
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["TABLE_SUFFIXES", "read_table", "unify_labels", "write_rows", "write_table"]
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
-_NOT_IN_XLSX = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class _Header(NamedTuple):
@@ -33,7 +33,7 @@ def read_table(
     required: Sequence[str] = (),
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A table as people save it, with every cell as text and ``""`` for an empty one.
 
     A column named in ``required`` or ``optional`` is found whatever its case, spaces and
@@ -60,7 +60,7 @@ def unify_labels(labels: Iterable[str]) -> dict[str, str]:
     >>> unify_labels(["Issue", "issue ", "Issue", "None", "2.0"])
     {'Issue': 'Issue', '2.0': '2', 'None': 'None', 'issue ': 'Issue'}
     """
-    counts = Counter(labels.tolist() if isinstance(labels, pd.Series) else labels)
+    counts = Counter(labels.tolist() if hasattr(labels, "tolist") else labels)
     commonest: dict[str, str] = {}
     unified = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
@@ -70,69 +70,10 @@ def unify_labels(labels: Iterable[str]) -> dict[str, str]:
     return unified
 
 
-def write_table(frame: pd.DataFrame, path: str | Path) -> None:
-    """Write a table, without its index, in the format that the file's name ends in.
-
-    Text stays text: in CSV and TSV a cell that a spreadsheet would run as a formula gets an
-    apostrophe in front, which ``read_table`` takes off again.
-    """
-    path = Path(path)
-    suffix = path.suffix.lower()
-    if suffix not in TABLE_SUFFIXES:
-        raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
-    try:
-        with replacing(path) as partial:
-            if suffix == ".xlsx":
-                _write_workbook(frame, partial, path)
-            elif suffix == ".jsonl":
-                frame.to_json(partial, orient="records", lines=True, force_ascii=False)
-            else:
-                text = table_text(frame, separator="\t" if suffix == ".tsv" else ",")
-                # Without a byte-order mark, Excel garbles every accent.
-                partial.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
-
-
-def table_text(frame: pd.DataFrame, *, separator: str = ",") -> str:
-    """A table as CSV that no spreadsheet runs.
-
-    >>> print(table_text(pd.DataFrame({"text": ["=1+1", "late"], "score": [-1, 2]})))
-    text,score
-    '=1+1,-1
-    late,2
-    """
-    inert = frame.astype(object).map(_inert).rename(columns=_inert)
-    return str(inert.to_csv(index=False, sep=separator, lineterminator="\n"))
-
-
-def _inert(cell: Any) -> Any:
-    if not isinstance(cell, str):
-        return cell
-    cell = re.sub(r"\r\n?", "\n", cell) if "\r" in cell else cell  # a bare CR would end the row
-    return f"'{cell}" if FORMULA.match(cell) else cell
-
-
-def _write_workbook(frame: pd.DataFrame, partial: Path, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    rows = [list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy()]
-    if len(rows) > 2**20 or any(len(str(value)) >= 2**15 for row in rows for value in row):
-        raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Sheet1")
-
-    def as_cell(value: Any) -> Any:
-        if value is None or isinstance(value, int | float):
-            return value
-        cell = WriteOnlyCell(sheet, _NOT_IN_XLSX.sub(" ", str(value)))
-        cell.data_type = "s"  # never a formula
-        return cell
-
-    for row in rows:
-        sheet.append([as_cell(value) for value in row])
-    workbook.save(partial)
+def write_table(frame: "pd.DataFrame", path: str | Path | None) -> None:
+    """Write a table without its index, as ``write_rows`` does."""
+    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    write_rows(cells, [str(name) for name in frame.columns], None if path is None else Path(path))
 
 
 def _key(name: str) -> str:
@@ -183,7 +124,9 @@ def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> 
     return best
 
 
-def _below(header: _Header, path: Path) -> pd.DataFrame:
+def _below(header: _Header, path: Path) -> "pd.DataFrame":
+    import pandas as pd  # here, since commands that only write should not wait for it
+
     rows = header.grid.rows()
     names, typed = header.names, rows[header.position]
     first = header.grid.first + header.position + 1

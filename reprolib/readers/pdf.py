@@ -1,0 +1,135 @@
+"""A PDF has lines and no paragraphs. Find them again, without page furniture and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
+from pathlib import Path
+
+from reprolib.readers.blocks import MARKER, PAGE_NUMBER, Block, Run
+from reprolib.readers.pdf_lines import Line, pdf_pages
+
+_CLOSED = re.compile(r"""(?:[.?!:;…—]|[;,] (?:and|or))["'”’»)\] ]*$""")
+_EDGE_LINES = 3
+_SMALLEST_INDENT = 14  # points
+
+
+def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
+    """The PDF's paragraphs, whole across line and page breaks."""
+    pages = _without_furniture(pdf_pages(data, path))
+    size = _commonest(line.size for page in pages for line in page for _ in line.text[::20])
+    lines = [line for page in pages for line in _without_footnotes(page, size)]
+    if not lines:
+        return
+    _mend_line_ends(lines)
+    lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
+    left, right = lefts[len(lines) // 20], rights[len(lines) * 9 // 10]
+    # Lines inside a sentence show the usual spacing, however short the paragraphs are.
+    spacing = _commonest(
+        round(above.y - below.y)
+        for above, below in pairwise(lines)
+        if above.y > below.y and below.text[0].islower()
+    )
+    paragraphs = [[lines[0]]]
+    for line in lines[1:]:
+        if _starts_paragraph(line, paragraphs[-1], spacing=spacing or 1.2 * size, margin=right):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    for paragraph in paragraphs:
+        first = paragraph[0]
+        centred = len(paragraph) == 1 and abs(first.left - left - right + first.right) < size
+        inset = min(line.left for line in paragraph) - left >= _SMALLEST_INDENT
+        runs = [run for line in paragraph for run in line.runs]
+        yield Block(runs, heading=first.size > 1.15 * size, indented=inset and not centred)
+
+
+def _commonest(values: Iterable[float]) -> float:
+    counts = Counter(values)
+    return max(counts, key=counts.__getitem__, default=0)
+
+
+def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop watermarks, page numbers, and lines that recur at the same edge of several pages."""
+
+    def pattern(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "#", line.text), round(line.y / 6)
+
+    pages = [[line for line in page if line.upright] or page for page in pages]
+    by_height = [sorted(page, key=lambda line: line.y) for page in pages]
+    edges = [(page[:_EDGE_LINES], page[::-1][:_EDGE_LINES]) for page in by_height]
+    recurring = Counter(key for foot, head in edges for key in dict.fromkeys(map(pattern, foot + head)))
+
+    def is_furniture(line: Line) -> bool:
+        often = recurring[pattern(line)] >= max(2, min(4, len(pages) // 3))
+        in_paragraph = re.match(r"\[?\d{1,3}[.\]] ", line.text) or line.text[0].islower() and " " in line.text
+        return bool(PAGE_NUMBER.fullmatch(line.text)) or (often and not in_paragraph)
+
+    furniture = {id(line) for both in edges for edge in both for line in takewhile(is_furniture, edge)}
+    return [[line for line in page if id(line) not in furniture] for page in pages]
+
+
+def _without_footnotes(page: list[Line], size: float) -> list[Line]:
+    """Footnotes are the small type at the foot, from the first line that opens with a mark.
+
+    Quotations come in small type too, but no raised number on the page points to them.
+    """
+    marks = {run.text.strip() for line in page for run in line.runs if "superscript" in run.styles}
+    upwards = sorted(page, key=lambda line: line.y)
+    small = list(takewhile(lambda line: line.size < 0.95 * size, upwards))
+    notes = [line for line in small if re.split(r"(?<=[\d*†])(?!\d)", line.text)[0] in marks]
+    if not notes:
+        return page
+    top = notes[-1]
+    for line in small:  # the end of a note carried over from the page before
+        if 0 < line.y - top.y < 2 * line.size and abs(line.size - top.size) < 0.3:
+            top = line
+    return [line for line in page if line.y > top.y + 1]
+
+
+def _mend_line_ends(lines: list[Line]) -> None:
+    """End each line with a space, or take out a hyphen that only the line break put there."""
+    known = Counter(re.findall(r"[^\W\d]+", " ".join(line.text for line in lines).lower()))
+    broken = []
+    for line, following in pairwise(lines):
+        if not re.search(r"\S[-‐/]$", line.text[-2:]) or line.text.endswith((":-", "--")):
+            line.runs.append(Run(" "))
+        elif (head := re.search(r"([^\W\d]+)[-‐]$", line.text)) and (
+            tail := re.match(r"[a-zß-ÿ]+", following.text)
+        ):
+            broken.append((line, head[1].lower(), tail[0]))
+    hyphenates = sum(head + tail in known for _, head, tail in broken) > len(broken) / 4
+    tails = Counter(tail for _, _, tail in broken)
+    for line, head, tail in broken:
+        if head + tail in known or (hyphenates and known[tail] <= tails[tail]):
+            line.runs[-1] = Run(line.runs[-1].text[:-1], line.runs[-1].styles)
+
+
+def _starts_paragraph(line: Line, paragraph: list[Line], *, spacing: float, margin: float) -> bool:
+    above, text = paragraph[-1], line.text
+    closed = bool(_CLOSED.search(above.text[-12:]))
+    same_column = line.page == above.page and line.y < above.y
+    if same_column and above.y - line.y > spacing * max(1, line.size / spacing * 1.2) + 2.5:
+        return True
+    marked = bool(MARKER.fullmatch(text.split()[0]))
+    if text[0].islower() and not marked and (not closed or abs(line.left - above.left) < 2):
+        return False
+    if abs(line.size - above.size) > 0.9:
+        return True
+    if len(paragraph) > 1:  # a quotation has a margin of its own
+        margin = max(earlier.right for earlier in paragraph[-6:])
+    elif same_column and not marked and line.right > 0.75 * margin:
+        margin = line.right if abs(line.left - above.left) < 2 and line.right > above.right else margin
+    first_word = (line.right - line.left) * (len(text.split()[0]) + 1) / len(text)
+    room = margin - above.right - first_word
+    if closed:
+        # A citation such as "[12] of the judgment" can open a line too, but not after a full stop.
+        moves = line.left > above.left + 5 if len(paragraph) == 1 else abs(line.left - above.left) > 5
+        return marked or room > 2 * line.size or moves
+    if room > (margin - above.left) / 3:
+        return True
+    return _styles(above) != _styles(line) and "bold" in _styles(above) and room > line.size
+
+
+def _styles(line: Line) -> frozenset[str]:
+    """The styles that hold throughout a line."""
+    return frozenset.intersection(*(run.styles for run in line.runs if run.text.strip()))

@@ -1,0 +1,154 @@
+"""The lines of a PDF, each with its place on the page and its type styles."""
+
+import ctypes
+import logging
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from reprolib.errors import InputError
+from reprolib.readers.blocks import MARKER, Run
+
+MAX_PAGES = 5000
+
+# PDFium marks a hyphen at the end of a line with one of these two, and gives no line break.
+_LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+_TOKEN = re.compile(r"(?:\d+|\w[^\W\d]*|\S)[\s\x02\ufffe]*")
+_SCAN_STAMP = 200  # a scanned page can carry this many characters of stamp or header
+_ITALIC_FLAG = 1 << 6
+
+
+@dataclass
+class Line:
+    """Lengths are in points, and ``y`` is the baseline's height above the foot of the page."""
+
+    runs: list[Run]
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    upright: bool = True
+
+    @property
+    def text(self) -> str:
+        """The line's text."""
+        return "".join(run.text for run in self.runs).strip()
+
+
+def pdf_pages(data: bytes, path: Path) -> list[list[Line]]:
+    """The lines of each page, in reading order."""
+    pages, scans = [], []
+    try:
+        with closing(pdfium.PdfDocument(data)) as document:
+            if len(document) > MAX_PAGES:
+                raise InputError(f"{path}: the PDF has more than the limit of {MAX_PAGES:,} pages")
+            for number, page in enumerate(document):
+                pages.append(_joined(list(_lines(page, number))))
+                if sum(len(line.text) for line in pages[-1]) < _SCAN_STAMP and _is_picture(page):
+                    scans.append(number + 1)
+                page.close()
+    except pdfium.PdfiumError as error:
+        locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        cause = "encrypted: save it without a password" if locked else "damaged or incomplete"
+        raise InputError(f"{path}: the PDF is {cause}") from None
+    if not any(pages) or len(scans) > len(pages) / 3:
+        raise InputError(f"{path}: the PDF is scanned, or has no text: run it through OCR first")
+    if scans:
+        listed = ", ".join(map(str, scans))
+        logging.getLogger(__name__).warning("%s: scanned pages were not read: %s", path, listed)
+    return pages
+
+
+def _is_picture(page: Any) -> bool:
+    boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > 0.3 * math.prod(page.get_size()))
+
+
+def _lines(page: Any, number: int) -> Iterator[Line]:
+    characters = page.get_textpage()
+    text = characters.get_text_range()
+    if len(text) != (count := characters.count_chars()):  # offsets must count as PDFium does
+        codes = (raw.FPDFText_GetUnicode(characters, index) for index in range(count))
+        text = "".join(chr(c) if 0 < c < 0xD800 or 0xE000 <= c < 0x110000 else " " for c in codes)
+    boxes = (shape.get_bounds() for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1))
+    rules = [box for box in boxes if box[3] - box[1] < 2.5][:200]
+    fonts: dict[bytes, tuple[frozenset[str], float, bool]] = {}
+    handle = characters.raw
+
+    for line in _LINE.finditer(text):
+        tokens = list(_TOKEN.finditer(text, *line.span()))
+        looks = []
+        for token in tokens:  # asking once a word, and not once a letter, is five times quicker
+            key = bytes(raw.FPDFText_GetTextObject(handle, token.start()))
+            looks.append(fonts.get(key) or fonts.setdefault(key, _font(handle, token.start())))
+        sizes = Counter[float]()
+        for token, (_, size, _) in zip(tokens, looks, strict=True):
+            sizes[size] += len(token[0])
+        size = sizes.most_common(1)[0][0]
+        main = next(index for index, look in enumerate(looks) if look[1] == size)
+        y = _origin(handle, tokens[main].start())[1]
+        beneath = [(left, right) for left, bottom, right, _ in rules if -0.5 < y - bottom < size / 3]
+        runs: list[Run] = []
+        for token, (styles, token_size, _) in zip(tokens, looks, strict=True):
+            if beneath or token_size < 0.85 * size:
+                x, height = _origin(handle, token.start())
+                if height > y + size / 8:
+                    styles |= {"superscript"}
+                if any(left - 1 <= x < right - 1 for left, right in beneath):
+                    styles |= {"underline"}
+            before = runs.pop().text if runs and runs[-1].styles == styles else ""
+            runs.append(Run(before + token[0], styles))
+        runs[-1] = Run(re.sub("[\x02\ufffe]", "-", runs[-1].text).rstrip(), runs[-1].styles)
+        right = characters.get_charbox(line.start() + len(line[0].rstrip()) - 1)[2]
+        yield Line(runs, number, _origin(handle, line.start())[0], right, y, size, looks[main][2])
+
+
+def _origin(characters: Any, index: int) -> tuple[float, float]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(characters, index, x, y)
+    return x.value, y.value
+
+
+def _font(characters: Any, index: int) -> tuple[frozenset[str], float, bool]:
+    """A character's styles, its size as printed, and whether it stands upright."""
+    name, flags, matrix = ctypes.create_string_buffer(128), ctypes.c_int(), raw.FS_MATRIX()
+    raw.FPDFText_GetFontInfo(characters, index, name, len(name), flags)
+    raw.FPDFText_GetMatrix(characters, index, matrix)
+    styles = {
+        "bold": re.search(rb"(?i)bold|black|-medi\b", name.value),
+        "italic": re.search(rb"(?i)ital|oblique", name.value) or flags.value & _ITALIC_FLAG,
+    }
+    size = raw.FPDFText_GetFontSize(characters, index) * math.hypot(matrix.a, matrix.b)
+    return frozenset(filter(styles.get, styles)), round(size, 1) or 1, abs(matrix.b) < 0.1 * abs(matrix.a)
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Put together what is printed as one line, such as a number drawn apart from its text."""
+    kept: list[Line] = []
+    for line in lines:
+        before = kept[-1] if kept else None
+        if before and abs(before.y - line.y) < before.size / 2 and line.left > before.right - 1:
+            if line.size < 0.85 * before.size and line.y > before.y + 1:
+                line.runs = [Run(run.text, run.styles | {"superscript"}) for run in line.runs]
+            elif len(line.text) > len(before.text):
+                before.size, before.y = line.size, line.y
+            before.runs += [Run(" " * (line.left - before.right > line.size / 6)), *line.runs]
+            before.right = line.right
+        else:
+            kept.append(line)
+    by_height = {round(line.y): line for line in kept if not MARKER.fullmatch(line.text)}
+    for number in [line for line in kept if MARKER.fullmatch(line.text)]:
+        if (beside := by_height.get(round(number.y))) and beside.left > number.left:
+            beside.runs[:0], beside.left = [*number.runs, Run(" ")], number.left
+            number.runs = []
+    return [line for line in kept if line.runs]

@@ -1,0 +1,101 @@
+"""Write tables in which a user's text stays text."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from reprolib.atomic import replacing
+from reprolib.errors import InputError
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?$)'*\s*[-=+@]")
+
+Rows = Iterable[Sequence[Any]]
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+
+
+def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
+    """Write rows as they come, in the format that ``path`` ends in, or as CSV to standard output.
+
+    In CSV and TSV a cell that a spreadsheet would run as a formula gets an apostrophe in front,
+    which ``read_table`` takes off again.
+
+    >>> write_rows([["=1+1", -1], ["late", None]], ["text", "score"], None)
+    text,score
+    '=1+1,-1
+    late,
+    """
+    rows = ([_plain(cell) for cell in row] for row in rows)
+    if path is None:
+        write_delimited(chain([columns], rows), sys.stdout)
+        return
+    suffix = path.suffix.lower()
+    if suffix not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+    try:
+        with replacing(path) as partial:
+            if suffix == ".xlsx":
+                _write_workbook(chain([columns], rows), partial, path)
+                return
+            with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                if suffix == ".jsonl":
+                    file.writelines(_json_lines(rows, columns))
+                else:
+                    write_delimited(chain([columns], rows), file, "\t" if suffix == ".tsv" else ",")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def write_delimited(rows: Rows, file: TextIO, separator: str = ",") -> None:
+    """Write CSV that no spreadsheet runs and no terminal obeys."""
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerows([_inert(c) if isinstance(c, str) else c for c in row] for row in rows)
+
+
+def _plain(cell: Any) -> Any:
+    cell = cell.tolist() if hasattr(cell, "tolist") else cell  # NumPy's numbers
+    return None if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else _CONTROL.sub(" ", re.sub(r"\r\n?", "\n", text))
+
+
+def _inert(cell: str) -> str:
+    cell = _printable(cell)
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def _json_lines(rows: Rows, columns: Sequence[str]) -> Iterator[str]:
+    for row in rows:
+        record = dict(zip(columns, row, strict=True))
+        yield json.dumps(record, ensure_ascii=False, default=str) + "\n"
+
+
+def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Sheet1")
+
+    def as_cell(value: Any) -> Any:
+        if value is None or isinstance(value, int | float):
+            return value
+        cell = WriteOnlyCell(sheet, _printable(str(value)))
+        cell.data_type = "s"  # never a formula
+        return cell
+
+    try:
+        for number, row in enumerate(rows):
+            if number >= 2**20 or any(len(str(value)) >= 2**15 for value in row):
+                raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
+            sheet.append([as_cell(value) for value in row])
+    finally:
+        workbook.save(partial)  # which also closes the sheet's own temporary file
