@@ -1,0 +1,160 @@
+"""Cohen's kappa for two annotators (Cohen, 1960), plain or weighted (Cohen, 1968)."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from reprolib.agreement.coding import encode_labels
+from reprolib.errors import InputError
+from reprolib.evaluation.intervals import (
+    Array,
+    Estimate,
+    bootstrap,
+    case_codes,
+    percentile_interval,
+    ratio,
+    resample,
+)
+
+NO_ITEMS = "no item has a rating from both"
+ONE_LABEL = "both gave every item the same label, so chance alone explains their agreement"
+_POWERS = {"linear": 1, "quadratic": 2}
+_BANDS = {0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}
+
+
+class Kappa(NamedTuple):
+    """Kappa with its ingredients. Where it is undefined, it is NaN and ``reason`` says why."""
+
+    value: float
+    observed: float
+    expected: float
+    items: int
+    dropped: int
+    reason: str | None = None
+
+
+def cohen_kappa(
+    first: Iterable[Any],
+    second: Iterable[Any],
+    *,
+    label: Hashable | None = None,
+    weights: str | None = None,
+    order: Sequence[Any] | None = None,
+) -> Kappa:
+    """Agreement beyond chance between two annotators' labels for the same items.
+
+    An item with a missing rating (None or NaN) is dropped and counted. ``label`` scores that label
+    against all the rest. ``weights``, "linear" or "quadratic", needs the labels' ``order``.
+
+    >>> cohen_kappa("IINRRN", "INIRNN").value
+    0.25
+    >>> cohen_kappa(["I", "R", None, "C"], "IRRC")
+    Kappa(value=1.0, observed=1.0, expected=0.333..., items=3, dropped=1, reason=None)
+    >>> cohen_kappa("III", "III").reason
+    'both gave every item the same label, so chance alone explains their agreement'
+    """
+    cells, rated, penalties = _cells(first, second, label, weights, order)
+    table = np.bincount(cells, minlength=penalties.size)
+    items = len(cells)
+    observed, expected = _disagreement(table, penalties)
+    value = float(1 - ratio(observed, expected))
+    return Kappa(
+        value,
+        observed=float(1 - ratio(observed, items**2 * penalties.max())),
+        expected=float(1 - ratio(expected, items**2 * penalties.max())),
+        items=items,
+        dropped=len(rated) - items,
+        reason=(ONE_LABEL if items else NO_ITEMS) if np.isnan(value) else None,
+    )
+
+
+def kappa_interval(
+    first: Iterable[Any],
+    second: Iterable[Any],
+    *,
+    groups: ArrayLike | None = None,
+    label: Hashable | None = None,
+    weights: str | None = None,
+    order: Sequence[Any] | None = None,
+    samples: int = 1000,
+    random_state: int = 0,
+) -> Estimate:
+    """Cohen's kappa with a 95% interval, resampling the documents in ``groups``, or else items.
+
+    >>> kappa_interval("IINRRN" * 50, "INIRNN" * 50)
+    0.250 [0.1..., 0.3...]
+    """
+    cells, rated, penalties = _cells(first, second, label, weights, order)
+
+    def kappa(tables: Array) -> Array:
+        return 1 - ratio(*_disagreement(tables, penalties))
+
+    if groups is not None and len(cells):
+        cases = case_codes(case_codes(groups, len(rated))[rated])
+        size = (cases.max() + 1) * penalties.size
+        tables = np.bincount(cases * penalties.size + cells, minlength=size)
+        tables = tables.reshape(-1, penalties.size)
+        return bootstrap(tables, kappa, samples=samples, random_state=random_state)
+    # Resampling items only refills the confusion table, so draw the tables themselves.
+    table = np.bincount(cells, minlength=penalties.size)
+    draws = resample(table, samples=samples, random_state=random_state) if len(cells) > 1 else ()
+    return percentile_interval(float(kappa(table)), np.hstack([[], *map(kappa, draws)]))
+
+
+def landis_koch(kappa: float) -> str:
+    """The name that Landis and Koch (1977) give a kappa, read to two decimals as they did.
+
+    >>> landis_koch(0.37), landis_koch(0.602), landis_koch(float("nan"))
+    ('fair', 'moderate', 'undefined')
+    """
+    if np.isnan(kappa):
+        return "undefined"
+    if (rounded := round(kappa, 2)) < 0:
+        return "poor"
+    return next((name for top, name in _BANDS.items() if rounded <= top), "almost perfect")
+
+
+def penalty_matrix(size: int, weights: str | None, order: Sequence[Any] | None) -> Array:
+    """What it costs to confuse each label with each other one."""
+    if weights is None:
+        return 1 - np.eye(max(size, 2))
+    if weights not in _POWERS:
+        raise InputError(f"weights are 'linear' or 'quadratic', not {weights!r}")
+    if order is None:
+        raise InputError("weights need the order of the labels, from lowest to highest")
+    ranks = np.arange(size, dtype=float)
+    return np.asarray(np.abs(ranks[:, None] - ranks) ** _POWERS[weights])
+
+
+def _cells(
+    first: Iterable[Any],
+    second: Iterable[Any],
+    label: Hashable | None,
+    weights: str | None,
+    order: Sequence[Any] | None,
+) -> tuple[Array, Array, Array]:
+    """Each item's cell in the flattened confusion table, which items have one, and the costs."""
+    one, other = (
+        side.tolist() if isinstance(side, np.ndarray | pd.Series) else list(side)
+        for side in (first, second)
+    )
+    if len(one) != len(other):
+        raise InputError(f"one annotator has {len(one)} ratings and the other {len(other)}")
+    codes, labels = encode_labels(pd.Series(one + other, dtype=object), order)
+    codes = codes.reshape(2, -1)
+    rated = (codes >= 0).all(axis=0)
+    codes, size = codes[:, rated], len(labels)
+    if label is not None:
+        codes, size = codes == (labels.index(label) if label in labels else -1), 2
+    penalties = penalty_matrix(size, weights, order)
+    return codes[0] * len(penalties) + codes[1], rated, penalties
+
+
+def _disagreement(tables: Array, penalties: Array) -> tuple[Array, Array]:
+    """Observed and expected disagreement, both times the squared number of items."""
+    square = tables.reshape(*tables.shape[:-1], *penalties.shape).astype(float)
+    observed = (tables @ penalties.ravel()) * tables.sum(axis=-1)
+    return observed, ((square.sum(axis=-1) @ penalties) * square.sum(axis=-2)).sum(axis=-1)

@@ -1,0 +1,125 @@
+"""``reprolib agree``: how far annotators agree, from an export or a table."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from reprolib.cli.options import Json
+from reprolib.cli.output import print_json, print_text
+from reprolib.errors import InputError
+
+commands = typer.Typer()
+
+
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+@commands.command()
+def agree(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...",
+            help="Tables of ratings, or an export of Label Studio, doccano, brat or INCEpTION.",
+        ),
+    ],
+    json: Json = False,
+    report: Annotated[
+        Path | None, _option("FILE.html", "Write a page for an adjudication meeting.")
+    ] = None,
+    consensus: Annotated[
+        Path | None,
+        _option("TABLE", "Write majority labels, ties marked: .csv, .tsv, .xlsx, .jsonl."),
+    ] = None,
+    unit: Annotated[
+        Literal["sentences", "words"] | None,
+        typer.Option(help="What spans label. Default: sentences, unless most spans are too short."),
+    ] = None,
+    layer: Annotated[
+        str | None, _option("NAME", "The INCEpTION layer or Label Studio control to read.")
+    ] = None,
+    feature: Annotated[
+        str | None, _option("NAME", "The layer's feature that holds labels.")
+    ] = None,
+    keep_empty: Annotated[
+        bool,
+        typer.Option(
+            "--keep-empty", help="In doccano and brat, count a document with no spans as rated."
+        ),
+    ] = False,
+    missing: Annotated[
+        list[str] | None, _option("TEXT", "A cell that means no rating, such as NA. Repeatable.")
+    ] = None,
+    annotator: Annotated[
+        list[str] | None, _option("NAME", "Compare only these annotators. Repeatable.")
+    ] = None,
+    label: Annotated[
+        list[str] | None, _option("NAME", "List only these labels; all items count. Repeatable.")
+    ] = None,
+    order: Annotated[
+        str | None, _option("A,B,C", "Ordered labels, lowest first: weighted kappa, ordinal alpha.")
+    ] = None,
+    weights: Annotated[
+        Literal["linear", "quadratic"] | None,
+        typer.Option(help="Kappa's weights, with --order. Default: linear."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The bootstrap's seed.")] = 0,
+) -> None:
+    """Measure how far annotators agree: overall, per label and per pair."""
+    from reprolib import agreement
+    from reprolib.agreement import presentation
+    from reprolib.pages import write_page
+    from reprolib.readers.annotations import names_of
+    from reprolib.readers.ratings import read_ratings
+    from reprolib.readers.tables import write_table
+
+    _check_outputs([path for path in (report, consensus) if path], paths)
+    ratings = read_ratings(
+        *paths,
+        unit=unit,
+        layer=layer,
+        feature=feature,
+        keep_empty=keep_empty,
+        missing=missing,
+        annotators=annotator or (),
+    )
+    known = {name.casefold(): name for name in ratings["label"].unique()}
+
+    def as_in_file(names: list[str]) -> list[str]:
+        return [known.get(name.strip().casefold(), name.strip()) for name in names]
+
+    try:
+        found = agreement.measure_agreement(
+            ratings,
+            labels=as_in_file(label or []),
+            order=None if order is None else as_in_file(order.split(",")),
+            weights=weights,
+            random_state=seed,
+        )
+    except InputError as error:
+        causes = " ".join(ratings.attrs["notes"])
+        raise InputError(f"{names_of(paths)}: {error}{'. ' * bool(causes)}{causes}") from None
+    if consensus:
+        write_table(agreement.consensus(ratings), consensus)
+    if report:
+        title = names_of(path.resolve().name for path in paths)
+        write_page(presentation.as_page(found, ratings, title=title), report)
+    if json:
+        print_json(presentation.as_dict(found))
+    else:
+        print_text(presentation.as_text(found))
+
+
+def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+    from reprolib.cli.batch import refuse_to_overwrite
+
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise InputError(f"{outputs[0]}: the report and the consensus need a file each")
+    for output in outputs:
+        refuse_to_overwrite(output, inputs)
+        # A table among the inputs would be read as one more annotator the next time.
+        inside = any(output.resolve().is_relative_to(path.resolve()) for path in inputs)
+        if inside and output.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{output}: is inside a folder of inputs; write the result elsewhere")

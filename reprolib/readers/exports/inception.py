@@ -1,0 +1,98 @@
+"""INCEpTION's project export: ``annotation/<document>/<user>``, as WebAnno TSV, JSON or XMI."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from reprolib.errors import InputError
+from reprolib.readers.exports import uima, webanno
+from reprolib.readers.exports.marking import Marking
+from reprolib.readers.exports.members import Member
+
+UNFINISHED = "Ratings missing because the annotator did not start or finish the document"
+_NOT_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
+
+
+def select(members: Sequence[Member]) -> list[Member]:
+    """The annotators' files, without the curated and the source documents."""
+    readable = [member for member in members if _is_readable(member)]
+    in_project = [member for member in readable if _place(member).parts[-3:-2] == ("annotation",)]
+    loose = [
+        member
+        for member in readable
+        if member.path == member.root
+        or not {"source", "curation"} & {*_place(member).parent.parts[len(member.root.parts) :]}
+    ]
+    chosen = [m for m in in_project or loose if _place(m).stem not in _NOT_ANNOTATORS]
+    for member in members if not chosen else ():
+        if member in readable or member.suffix == ".ser" or "_views" in member.first_record:
+            raise InputError(
+                f"{member.root}: this INCEpTION export has no annotators' files that can be read: "
+                "export with WebAnno TSV 3, UIMA CAS JSON or UIMA CAS XMI as the secondary format"
+            )
+    return chosen
+
+
+def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Marking]:
+    """Each annotator's file. One with no spans is a rating, unless the project says otherwise."""
+    type_systems = {m.path.parent: m for m in members if m.path.name.lower() == "typesystem.xml"}
+    states = _states(members)
+    contents = [_content(member, type_systems) for member in chosen]
+    names = [(Path(_place(m)).absolute().parent.name, _place(m).stem) for m in chosen]
+    if _folder_an_annotator(names, [text for text, _, _ in contents]):
+        names = [(file, folder) for folder, file in names]
+    for member, (name, user), (text, layers, sentences) in zip(
+        chosen, names, contents, strict=True
+    ):
+        state = states.get((name, user))
+        unfinished = state in ("NEW", "IGNORE") or (state == "IN_PROGRESS" and not layers)
+        missing = UNFINISHED if unfinished else None
+        yield Marking(name, name, text, user, layers, member.path, missing, sentences)
+
+
+def _is_readable(member: Member) -> bool:
+    return (
+        member.suffix == ".xmi"
+        or member.opening.startswith("#FORMAT=WebAnno TSV 3")
+        or "%FEATURE_STRUCTURES" in member.first_record
+    )
+
+
+def _place(member: Member) -> PurePath:
+    """An annotator's XMI comes in a zip of its own, which bears the annotator's name."""
+    zipped = member.suffix == ".xmi" and member.path.parent.suffix.lower() == ".zip"
+    own_zip = member.path.parent != member.root or member.path.stem == member.root.stem
+    return member.path.parent if zipped and own_zip else member.path
+
+
+def _content(member: Member, type_systems: dict[PurePath, Member]) -> uima.Content:
+    with member.reading("an INCEpTION document"):
+        if member.suffix != ".xmi":
+            is_json = member.opening.startswith("{")
+            return (
+                uima.read_json(next(member.records()))
+                if is_json
+                else webanno.read_tsv(member.text())
+            )
+        for folder in member.path.parents:
+            if folder in type_systems:
+                return uima.read_xmi(member.text(), type_systems[folder].text())
+        raise InputError("its TypeSystem.xml is needed too: give a folder or a zip that has both")
+
+
+def _folder_an_annotator(names: Sequence[tuple[str, str]], texts: Sequence[str]) -> bool:
+    """Documents exported one by one are often kept the other way round: ``<user>/<document>``."""
+    by_folder, by_file = (
+        len({(name[part], text) for name, text in zip(names, texts, strict=True)})
+        for part in (0, 1)
+    )
+    return by_file < by_folder == len(names)
+
+
+def _states(members: Sequence[Member]) -> dict[tuple[str, str], str]:
+    states = {}
+    for member in members:
+        if member.path.name.startswith("exportedproject") and member.suffix == ".json":
+            with member.reading("an INCEpTION project"):
+                for entry in member.first_record.get("annotation_documents") or ():
+                    states[entry.get("name"), entry.get("user")] = entry.get("state")
+    return states

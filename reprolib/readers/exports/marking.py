@@ -1,0 +1,50 @@
+"""What every tool's reader gives: one annotator's work on one document."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from reprolib.text import Span
+
+UNTOUCHED = "Ratings missing because the annotator marked nothing in the document (--keep-empty)"
+
+
+class Layer(NamedTuple):
+    """A kind of annotation. A ``whole`` layer labels the text as one item, and has no spans."""
+
+    name: str = ""
+    feature: str = ""
+    whole: bool = False
+
+
+class Marking(NamedTuple):
+    """``key`` is equal for all markings of one document. ``missing`` says why it is no rating."""
+
+    key: Hashable
+    document: str
+    text: str
+    annotator: str
+    layers: Mapping[Layer, Sequence[Span]]
+    source: PurePath
+    missing: str | None = None
+    sentences: Sequence[Span] = ()
+
+
+def text_key(text: str, seen: Counter[str]) -> Hashable:
+    """Match tasks across files by their text, since ids differ between projects."""
+    plain = text.replace("\r\n", "\n").rstrip()
+    seen[plain] += 1
+    return plain, seen[plain]
+
+
+def as_name(value: object) -> str:
+    """A label or an id as text. Some tools write them as numbers."""
+    if not isinstance(value, str | int | float):
+        raise TypeError(f"a name or label is {type(value).__name__}, not text")
+    return str(value)
+
+
+def whole_text(text: str, labels: Sequence[object]) -> list[Span]:
+    """A text's classes as one span. Several classes make one label, which must match in full."""
+    return [Span(0, len(text), " + ".join(sorted(map(as_name, labels))))] if labels else []

@@ -1,0 +1,174 @@
+"""Annotation exports and tables as one long table of ratings, a row for each label given."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from reprolib.errors import InputError
+from reprolib.readers.annotations import annotators_of, names_of, read_members
+from reprolib.readers.exports.members import find_members
+from reprolib.readers.rating_tables import COLUMNS, read_rating_tables
+from reprolib.readers.tables import TABLE_SUFFIXES
+from reprolib.text import Document, Span, label_spans
+
+UNITS = ("sentences", "words")
+MOST_RATINGS = 10_000_000
+# A word is what lies between spaces. Its first letter or digit decides, so "(Smith)" is Smith's.
+_WORD = re.compile(r"(?:[^\s\w]*+(\w)|(\S))\S*")
+
+
+def read_ratings(
+    *paths: str | Path,
+    unit: str | None = None,
+    layer: str | None = None,
+    feature: str | None = None,
+    keep_empty: bool = False,
+    missing: Sequence[str] | None = None,
+    annotators: Sequence[str] = (),
+) -> pd.DataFrame:
+    """The ratings in an annotation export, or in long or wide tables.
+
+    The columns are ``item``, ``annotator``, ``label``, ``document`` and ``text``. Where a table
+    names no documents, each item is its own. ``attrs["notes"]`` says what was left out.
+
+    For exports, ``unit`` is as in :func:`ratings_from`, and ``layer``, ``feature`` and
+    ``keep_empty`` as in ``read_annotations``. For tables, ``missing`` lists the cells that stand
+    for no rating, besides empty ones. ``annotators`` keeps only those named.
+    """
+    members = find_members(paths)
+    documents = read_members(members, layer=layer, feature=feature, keep_empty=keep_empty)
+    if documents is None:
+        tables = [
+            Path(member.path)
+            for member in members
+            if member.path == member.root or member.suffix in TABLE_SUFFIXES
+        ]
+        if not tables:
+            raise InputError(f"{names_of(paths)}: holds no annotation export and no table")
+        if not all(table.exists() for table in tables):
+            raise InputError(
+                f"{names_of(paths)}: a zip with no annotation export: unzip its tables"
+            )
+        if unit or layer or feature or keep_empty:
+            raise InputError(
+                f"{names_of(paths)}: is a table, and --unit, --layer, --feature and --keep-empty "
+                "are for annotation exports"
+            )
+        return read_rating_tables(tables, missing=missing, annotators=annotators)
+    try:
+        if missing:
+            raise InputError("is an annotation export, and --missing is for tables")
+        return ratings_from(documents, unit=unit, annotators=annotators)
+    except InputError as error:
+        raise InputError(f"{names_of(paths)}: {error}") from None
+
+
+def ratings_from(
+    documents: Sequence[Document],
+    *,
+    unit: str | None = None,
+    unlabelled: str = "other",
+    annotators: Sequence[str] = (),
+) -> pd.DataFrame:
+    """Each annotator's label for each of the ``unit``, "sentences" or "words", with its offsets.
+
+    A sentence takes the label that covers most of it, if that is half or more. A word takes that
+    of the shortest span that it starts in. The rest are ``unlabelled``. By default the unit is the
+    sentence, unless most spans are too short to label one.
+
+    >>> spans = Span(0, 11, "Issue", "ann"), Span(0, 18, "Issue", "bob")
+    >>> document = Document.from_text("Is it late? It is.", id="a", annotations=spans)
+    >>> ratings_from([document])
+      item annotator  label document         text  start  end
+    0  a:1       ann  Issue        a  Is it late?      0   11
+    1  a:2       ann  other        a       It is.     12   18
+    2  a:1       bob  Issue        a  Is it late?      0   11
+    3  a:2       bob  Issue        a       It is.     12   18
+    """
+    if unit not in (None, *UNITS):
+        raise InputError(f"the unit is 'sentences' or 'words', not {unit!r}")
+    if len({document.id for document in documents}) < len(documents):
+        raise InputError("two documents have the same id")
+    everyone = sorted({name for document in documents for name in annotators_of(document)})
+    if unknown := [name for name in annotators if name not in everyone]:
+        raise InputError(f"no annotator is named {unknown[0]!r}: there are {', '.join(everyone)}")
+    work = [(document, _spans_by(document, annotators)) for document in documents]
+    spans = [span for _, by in work for own in by.values() for span in own]
+    if any(span.label.casefold() == unlabelled.casefold() for span in spans):
+        unlabelled = "(unlabelled)"  # the annotators' own "Other" is a choice, not a blank
+    notes = Counter(reason for document in documents for reason in document.meta.get("dropped", ()))
+    whole = any(document.meta.get("whole") for document in documents)
+    if whole and unit:
+        raise InputError("whole texts were classified, so there is no --unit to choose")
+    lost = 0 if whole or unit == "words" else sum(_lost_spans(*one) for one in work)
+    if unit is None and 2 * lost > len(spans):
+        unit = "words"
+    elif lost:
+        notes["Spans that label no sentence, being too short or overlapped (--unit words)"] = lost
+
+    columns: dict[str, list[object]] = {name: [] for name in (*COLUMNS, "start", "end")}
+    for document, by_annotator in work:
+        units = list(_WORD.finditer(document.text)) if unit == "words" and by_annotator else []
+        places = [word.span() for word in units] if unit == "words" else _sentences(document)
+        if len(columns["item"]) + len(places) * len(by_annotator) > MOST_RATINGS:
+            raise InputError(f"there are more than the limit of {MOST_RATINGS:,} ratings")
+        shared: dict[str, Sequence[object]] = {
+            "item": [f"{document.id}:{number}" for number in range(1, len(places) + 1)],
+            "document": [document.id] * len(places),
+            "text": [document.text[start:end] for start, end in places],
+            "start": [start for start, _ in places],
+            "end": [end for _, end in places],
+        }
+        anchors = np.array([word.start(word.lastindex or 0) for word in units], dtype=int)
+        for annotator, own in by_annotator.items():
+            if unit == "words":
+                labels = _label_words(anchors, own)
+            elif whole:
+                labels = [own[0].label if own else None]
+            else:
+                labels = label_spans(document.sentences, own)
+            columns["label"] += [label or unlabelled for label in labels]
+            columns["annotator"] += [annotator] * len(places)
+            for name, values in shared.items():
+                columns[name] += values
+    ratings = pd.DataFrame(columns)
+    ratings.attrs["unit"] = "texts" if whole else unit or "sentences"
+    ratings.attrs["notes"] = tuple(f"{reason}: {count:,}." for reason, count in notes.items())
+    return ratings
+
+
+def _sentences(document: Document) -> list[tuple[int, int]]:
+    return [(sentence.start, sentence.end) for sentence in document.sentences]
+
+
+def _spans_by(document: Document, only: Sequence[str]) -> dict[str, list[Span]]:
+    names = [name for name in annotators_of(document) if not only or name in only]
+    spans: dict[str, list[Span]] = {name: [] for name in names}
+    for span in document.annotations:
+        spans.get(span.annotator, []).append(span)
+    return spans
+
+
+def _lost_spans(document: Document, by_annotator: dict[str, list[Span]]) -> int:
+    """How many spans give their label to none of the sentences that they touch."""
+    starts, ends = np.array(_sentences(document)).reshape(-1, 2).T
+    lost = 0
+    for spans in by_annotator.values():
+        labels = label_spans(document.sentences, spans)
+        first = np.searchsorted(ends, [span.start for span in spans], side="right")
+        last = np.searchsorted(starts, [span.end for span in spans])
+        lost += sum(s.label not in labels[a:b] for s, a, b in zip(spans, first, last, strict=True))
+    return lost
+
+
+def _label_words(anchors: Iterable[int], spans: Sequence[Span]) -> list[str | None]:
+    places = np.asarray(anchors)
+    labels = np.full(len(places), None, dtype=object)
+    for span in sorted(spans, key=lambda span: (span.start - span.end, span.label)):
+        first, last = np.searchsorted(places, span[:2])
+        labels[first:last] = span.label
+    return list(labels)
