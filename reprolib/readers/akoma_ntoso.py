@@ -15,7 +15,11 @@ def akoma_ntoso_blocks(text: str, path: Path) -> Iterator[Block]:
     if "<!ENTITY" in text:
         raise InputError(f"{path}: the XML declares entities, which are never loaded or expanded")
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     try:
         root = etree.fromstring(text.lstrip().encode(), parser)

@@ -7,6 +7,7 @@ same in every format.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from reprolib.text import Paragraph, Span, split_paragraphs
@@ -16,11 +17,13 @@ EMPHASIS = ("bold", "italic", "underline")
 PAGE_NUMBER = re.compile(
     r"(?i)(?:[-–—] ?|page:? )?\d{1,4}(?: ?[-–—]| ?(?:of|sur|/) ?\d{1,4})?|\[page \d{1,4}\]"
 )
-MARKER = re.compile(r"""["“‘]?(?:\[\d{1,4}\]|\(?(?:\d{1,4}[A-Z]?|[a-zA-Z]|[ivx]{2,5})[.)]|[•●▪–])""")
+MARKER = re.compile(
+    r"""["“‘]?(?:\[\d{1,3}\]|\(?(?:\d{1,4}[A-Z]?|[a-zA-Z]|[ivx]{2,5})[.)]|[•●▪–])"""
+)
 
 _NUMBER = re.compile(
-    r"(?:\[(\d{1,3})\]\.?|¶ ?(\d{1,4})\.?|(\d{1,3}(?:\.\d{1,2})+)\.?(?= )"
-    r"|(\d{1,4})\.(?!\d)|(?P<bare>\d{1,4})(?= [A-ZÀ-Þ“\"‘(])) ?(?=\S)"
+    r"(?:\[(\d{1,3})\]\.?|¶ ?(\d{1,4})\.?|(\d{1,3}(?:\.\d{1,2})+)\.?(?=\s)"
+    r"|(?!19\d\d|20\d\d)(\d{1,4})\.(?![\d.])|(?P<bare>\d{1,4})(?=\s+[A-ZÀ-Þ“\"‘(]))\s*(?=\S)"
 )
 _RULE = re.compile(r"[-–—_*.=~ ]{5,}")
 _CLOSED = re.compile(r"""[.?!:;…—–-]["'”’»)\] ]*$""")
@@ -74,18 +77,41 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
            heading=False)], emphasis=[Span(start=9, end=13, label='bold', annotator='')], body=0)
     """
     pieces = _mended(piece for block in blocks for piece in _pieces(block))
-    numbers = [_NUMBER.match(piece.text) for piece in pieces]
+    text = "\n\n".join(piece.text for piece in pieces)
+    starts = list(accumulate((len(piece.text) + 2 for piece in pieces), initial=0))
+    placed = list(zip(starts, pieces, strict=False))
+    emphasis, body = [], 0
+    for start, piece in placed:
+        emphasis += _shifted(piece.emphasis, start)
+        if piece.block.indented:
+            emphasis.append(Span(start, start + len(piece.text), "indent"))
+        if piece.block.cover:
+            body = start + len(piece.text)
+    return Layout(text, _paragraphs(placed), sorted(emphasis), body)
+
+
+def lay_out_text(text: str) -> Layout:
+    """The structure of plain text, which stays as it is."""
+    placed = [(start, _Piece(text[start:end], [], Block())) for start, end in _wrapped(text)]
+    return Layout(text, _paragraphs(placed), [])
+
+
+def _paragraphs(placed: list[tuple[int, _Piece]]) -> list[Paragraph]:
+    """Set each paragraph's number apart, where the sequence shows it to be the court's own."""
+    numbers = [_NUMBER.match(piece.text) for _, piece in placed]
     values = [found[found.lastindex or 0] if found else "" for found in numbers]
     upcoming = [value for value in values if value.isdigit()]
-    paragraphs, emphasis = [], []
-    offset = body = last = seen = 0
-    for piece, found, value in zip(pieces, numbers, values, strict=True):
+    paragraphs = []
+    last = seen = 0
+    for (offset, piece), found, value in zip(placed, numbers, values, strict=True):
         seen += value.isdigit()
         ahead = upcoming[seen : seen + _LOOK_AHEAD]
         follows = value == str(last + 1)
         if found and found["bare"] and not (follows and last) and not _is_followed(value, ahead):
             found, value = None, ""  # "12 May was a Sunday."
-        start, end = (found.end() if found else 0), offset + len(piece.text)
+        if "." in value and last and int(value.partition(".")[0]) not in (last, last + 1):
+            found, value = None, ""  # a date, or a rule that is quoted
+        start = found.end() if found else 0
         heading = _is_heading(piece, start)
         # The numbers of quoted paragraphs interrupt the court's own, which then carry on.
         interrupts = value.isdigit() and not follows and str(last + 1) in ahead
@@ -93,13 +119,18 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
             value = ""
         if value.isdigit() and not heading:
             last = int(value)
-        paragraphs.append(Paragraph(offset + start, end, value or None, heading))
-        emphasis += _shifted(piece.emphasis, offset)
-        if piece.block.indented:
-            emphasis.append(Span(offset, end, "indent"))
-        body = end if piece.block.cover else body
-        offset = end + 2
-    return Layout("\n\n".join(piece.text for piece in pieces), paragraphs, sorted(emphasis), body)
+        paragraphs.append(
+            Paragraph(offset + start, offset + len(piece.text), value or None, heading)
+        )
+    return paragraphs
+
+
+def _wrapped(text: str) -> Iterator[tuple[int, int]]:
+    """Each paragraph of a text, with its number."""
+    end = 0
+    for paragraph in split_paragraphs(text):
+        yield paragraph.start - len(text[end : paragraph.start].lstrip()), paragraph.end
+        end = paragraph.end
 
 
 def _is_followed(number: str, ahead: list[str]) -> bool:
@@ -116,17 +147,13 @@ def _pieces(block: Block) -> Iterator[_Piece]:
     if "\n" not in text or block.heading:
         yield _Piece(text.replace("\n", " "), emphasis, block)
         return
-    start = 0
-    for paragraph in split_paragraphs(text):
-        start = paragraph.start - len(text[start : paragraph.start].lstrip())
-        end = paragraph.end
+    for start, end in _wrapped(text):
         inside = [
             Span(max(span.start, start), min(span.end, end), span.label)
             for span in emphasis
             if span.start < end and span.end > start
         ]
         yield _Piece(text[start:end].replace("\n", " "), _shifted(inside, -start), block)
-        start = end
 
 
 def _flattened(runs: Iterable[Run]) -> tuple[str, list[Span]]:
@@ -180,8 +207,8 @@ def _mended(pieces: Iterable[_Piece]) -> list[_Piece]:
 
 
 def _carries_on(before: _Piece, piece: _Piece, *, page_turned: bool) -> bool:
-    if MARKER.fullmatch(before.text):
-        return True
+    if MARKER.fullmatch(before.text):  # "v." stands between the parties, and numbers nothing
+        return before.text != "v."
     if before.block.heading or _CLOSED.search(before.text[-8:]) or MARKER.match(piece.text):
         return False
     runs_on = piece.text[0].islower() and before.block.indented == piece.block.indented
@@ -193,13 +220,19 @@ def _is_heading(piece: _Piece, start: int) -> bool:
     if len(text) > _LONGEST_HEADING:
         return False
     if piece.block.heading:  # some courts set their numbered paragraphs in a heading style
-        return not (text.endswith(".") and (start or len(text.split()) > 12))
-    if piece.block.indented or text.rstrip("\"”’')").endswith((".", ",", ";")):
+        if not text.endswith((".", ":", ";", ",", ":-", " and", " or")):
+            return True
+        return not start and not MARKER.match(text) and len(text.split()) <= 3
+    if text.rstrip("\"”’')").endswith((".", ",", ";", "-", "–", "—")) or text[0] in '"“‘':
         return False
     label = MARKER.match(piece.text)
     opening = label.end() + 1 if label else start
-    stands_out = any(s.start <= opening and s.end >= len(piece.text) - 1 for s in piece.emphasis)
-    return stands_out or paragraph_at(piece.text, 0, len(piece.text)).heading
+    styles = [
+        s.label for s in piece.emphasis if s.start <= opening and s.end >= len(piece.text) - 1
+    ]
+    if piece.block.indented:  # quotations are often in italics, and list items short
+        return "bold" in styles
+    return bool(styles) or paragraph_at(piece.text, 0, len(piece.text)).heading
 
 
 def list_number(count: int, style: str) -> str:

@@ -1,16 +1,16 @@
 """A decision, in any of the formats that people download, as one Document."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from bs4.dammit import EncodingDetector
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import PAGE_NUMBER, Block, Layout, lay_out
+from reprolib.readers.blocks import PAGE_NUMBER, Block, lay_out, lay_out_text
 from reprolib.readers.files import MB, OLD_OFFICE, ZIP, decode, read_bytes
-from reprolib.text import Document, Opinion, Paragraph, Span, split_paragraphs
+from reprolib.text import Document, Opinion, Paragraph, Span
 from reprolib.text.opinions import with_opinions
 
 SUFFIXES = (".txt", ".text", ".md", ".html", ".htm", ".xhtml", ".xml", ".docx", ".pdf")
@@ -36,17 +36,18 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     path = Path(path)
     content = _content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
     is_plain = isinstance(content, str)
-    layout = Layout(content, [], []) if isinstance(content, str) else lay_out(content)
+    if isinstance(content, str):
+        _check_length(len(content), path)
+        layout = lay_out_text(content)
+    else:
+        layout = lay_out(_within_limit(content, path))
     text = layout.text
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
     if not re.search(r"[^\W\d_]", text):
         raise InputError(f"{path}: the file is empty, or holds no words")
     if lines and is_plain:
         return with_opinions(Document.from_lines(text, id=path.stem))
 
-    paragraphs = split_paragraphs(text) if is_plain else layout.paragraphs
-    paragraphs = [p for p in paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
+    paragraphs = [p for p in layout.paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
     opinions = with_opinions(Document(path.stem, text, paragraphs=tuple(paragraphs))).opinions
     paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
     body = max(layout.body, _body_start(text, paragraphs, opinions))
@@ -57,12 +58,27 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     else:
         paragraphs = [p for p, own in zip(paragraphs, is_courts, strict=True) if own]
     if lines:
-        document = Document.from_spans(text, (Span(p.start, p.end) for p in paragraphs), id=path.stem)
+        document = Document.from_spans(
+            text, (Span(p.start, p.end) for p in paragraphs), id=path.stem
+        )
     else:
         document = Document.from_paragraphs(text, paragraphs, id=path.stem)
     return replace(
         document, paragraphs=tuple(paragraphs), opinions=opinions, emphasis=tuple(layout.emphasis)
     )
+
+
+def _check_length(characters: int, path: Path) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
+
+
+def _within_limit(blocks: Iterable[Block], path: Path) -> Iterator[Block]:
+    characters = 0
+    for block in blocks:
+        characters += sum(len(run.text) for run in block.runs)
+        _check_length(characters, path)
+        yield block
 
 
 def _content(data: bytes, path: Path) -> str | Iterable[Block]:
@@ -84,7 +100,9 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
         raise InputError(f"{path}: the file is damaged, or is no {suffix[1:].upper()} at all")
 
     declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True)
-    text = decode(data, path, encoding=None if declared == "iso-8859-1" else declared)  # as browsers
+    text = decode(
+        data, path, encoding=None if declared == "iso-8859-1" else declared
+    )  # as browsers
     is_akoma_ntoso = _XML.match(text) and "akomaNtoso" in text[:4096]
     if not is_akoma_ntoso and (_HTML.match(text) or suffix in (".html", ".htm", ".xhtml")):
         from reprolib.readers.web_pages import web_page_blocks

@@ -73,7 +73,9 @@ def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
         nonlocal only_a_number
         if text and (runs or not text.isspace()):
             styles = inherited[-1]
-            runs.append(Run(text if "preformatted" in styles else text.translate(_LINE_ENDS), styles))
+            runs.append(
+                Run(text if "preformatted" in styles else text.translate(_LINE_ENDS), styles)
+            )
             only_a_number = only_a_number and text.isspace()
 
     def finish() -> Iterator[Block]:
@@ -121,7 +123,9 @@ def _integer(text: str | None, default: int) -> int:
 
 def _item_number(item: Any, count: int, *, nested: bool) -> str:
     parent = item.getparent()
-    unmarked = re.search(r"list-style[\w-]*:\s*none", parent.get("style", "") + item.get("style", ""))
+    unmarked = re.search(
+        r"list-style[\w-]*:\s*none", parent.get("style", "") + item.get("style", "")
+    )
     if unmarked or (parent.tag != "ol" and not item.get("value")):
         return ""
     style = item.get("type") or parent.get("type", "1")

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from reprolib.readers.blocks import MARKER, PAGE_NUMBER, Block, Run
 from reprolib.readers.pdf_lines import Line, pdf_pages
+from reprolib.text.abbreviations import NUMBERING
 
 _CLOSED = re.compile(r"""(?:[.?!:;…—]|[;,] (?:and|or))["'”’»)\] ]*$""")
+_BROWSER_STAMP = re.compile(r"\w+://\S+ \d+/\d+$|\d+/\d+/\d+, \d+:\d\d ")
 _EDGE_LINES = 3
 _SMALLEST_INDENT = 14  # points
 
@@ -22,6 +24,7 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     if not lines:
         return
     _mend_line_ends(lines)
+    _overlay_columns(lines)
     lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
     left, right = lefts[len(lines) // 20], rights[len(lines) * 9 // 10]
     # Lines inside a sentence show the usual spacing, however short the paragraphs are.
@@ -43,6 +46,20 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
         yield Block(runs, heading=first.size > 1.15 * size, indented=inset and not centred)
 
 
+def _overlay_columns(lines: list[Line]) -> None:
+    """Slide a second column over the first, so that one pair of margins serves both."""
+    lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
+    left, middle = (
+        lefts[len(lines) // 20],
+        (lefts[len(lines) // 20] + rights[-len(lines) // 20]) / 2,
+    )
+    second = [line for line in lines if line.left > middle]
+    if len(second) > len(lines) / 4 > 5:
+        shift = sorted(line.left for line in second)[len(second) // 20] - left
+        for line in second:
+            line.left, line.right = line.left - shift, line.right - shift
+
+
 def _commonest(values: Iterable[float]) -> float:
     counts = Counter(values)
     return max(counts, key=counts.__getitem__, default=0)
@@ -57,14 +74,19 @@ def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     pages = [[line for line in page if line.upright] or page for page in pages]
     by_height = [sorted(page, key=lambda line: line.y) for page in pages]
     edges = [(page[:_EDGE_LINES], page[::-1][:_EDGE_LINES]) for page in by_height]
-    recurring = Counter(key for foot, head in edges for key in dict.fromkeys(map(pattern, foot + head)))
+    recurring = Counter(
+        key for foot, head in edges for key in dict.fromkeys(map(pattern, foot + head))
+    )
 
     def is_furniture(line: Line) -> bool:
         often = recurring[pattern(line)] >= max(2, min(4, len(pages) // 3))
-        in_paragraph = re.match(r"\[?\d{1,3}[.\]] ", line.text) or line.text[0].islower() and " " in line.text
-        return bool(PAGE_NUMBER.fullmatch(line.text)) or (often and not in_paragraph)
+        in_paragraph = re.match(r"\[?\d{1,3}[.\]](?!\S)|[a-z]+[ ,.]", line.text)
+        stamp = PAGE_NUMBER.fullmatch(line.text) or _BROWSER_STAMP.match(line.text)
+        return bool(stamp) or (often and not in_paragraph)
 
-    furniture = {id(line) for both in edges for edge in both for line in takewhile(is_furniture, edge)}
+    furniture = {
+        id(line) for both in edges for edge in both for line in takewhile(is_furniture, edge)
+    }
     return [[line for line in page if id(line) not in furniture] for page in pages]
 
 
@@ -106,7 +128,8 @@ def _mend_line_ends(lines: list[Line]) -> None:
 
 def _starts_paragraph(line: Line, paragraph: list[Line], *, spacing: float, margin: float) -> bool:
     above, text = paragraph[-1], line.text
-    closed = bool(_CLOSED.search(above.text[-12:]))
+    cites = text[0].isdigit() and above.text.split()[-1].strip("(.").lower() in NUMBERING  # p. 12.
+    closed = bool(_CLOSED.search(above.text[-12:])) and not cites
     same_column = line.page == above.page and line.y < above.y
     if same_column and above.y - line.y > spacing * max(1, line.size / spacing * 1.2) + 2.5:
         return True
@@ -118,14 +141,19 @@ def _starts_paragraph(line: Line, paragraph: list[Line], *, spacing: float, marg
     if len(paragraph) > 1:  # a quotation has a margin of its own
         margin = max(earlier.right for earlier in paragraph[-6:])
     elif same_column and not marked and line.right > 0.75 * margin:
-        margin = line.right if abs(line.left - above.left) < 2 and line.right > above.right else margin
+        margin = (
+            line.right if abs(line.left - above.left) < 2 and line.right > above.right else margin
+        )
     first_word = (line.right - line.left) * (len(text.split()[0]) + 1) / len(text)
     room = margin - above.right - first_word
     if closed:
         # A citation such as "[12] of the judgment" can open a line too, but not after a full stop.
-        moves = line.left > above.left + 5 if len(paragraph) == 1 else abs(line.left - above.left) > 5
+        moves = (
+            line.left > above.left + 5 if len(paragraph) == 1 else abs(line.left - above.left) > 5
+        )
         return marked or room > 2 * line.size or moves
-    if room > (margin - above.left) / 3:
+    first_line_indent = len(paragraph) > 1 and same_column and line.left > above.left + 5
+    if room > (margin - above.left) / 3 or first_line_indent or (marked and room > line.size):
         return True
     return _styles(above) != _styles(line) and "bold" in _styles(above) and room > line.size
 

@@ -97,7 +97,9 @@ def _lines(page: Any, number: int) -> Iterator[Line]:
         size = sizes.most_common(1)[0][0]
         main = next(index for index, look in enumerate(looks) if look[1] == size)
         y = _origin(handle, tokens[main].start())[1]
-        beneath = [(left, right) for left, bottom, right, _ in rules if -0.5 < y - bottom < size / 3]
+        beneath = [
+            (left, right) for left, bottom, right, _ in rules if -0.5 < y - bottom < size / 3
+        ]
         runs: list[Run] = []
         for token, (styles, token_size, _) in zip(tokens, looks, strict=True):
             if beneath or token_size < 0.85 * size:
@@ -129,7 +131,11 @@ def _font(characters: Any, index: int) -> tuple[frozenset[str], float, bool]:
         "italic": re.search(rb"(?i)ital|oblique", name.value) or flags.value & _ITALIC_FLAG,
     }
     size = raw.FPDFText_GetFontSize(characters, index) * math.hypot(matrix.a, matrix.b)
-    return frozenset(filter(styles.get, styles)), round(size, 1) or 1, abs(matrix.b) < 0.1 * abs(matrix.a)
+    return (
+        frozenset(filter(styles.get, styles)),
+        round(size, 1) or 1,
+        abs(matrix.b) < 0.1 * abs(matrix.a),
+    )
 
 
 def _joined(lines: list[Line]) -> list[Line]:

@@ -21,15 +21,19 @@ _FURNITURE_NAMES = re.compile(
     r"|(?:star-)?pagination|page-?(?:num(?:ber)?|label)|(?:mso|sd)?(?:foot|end)note\w*|ftn\d+)(?![a-z])"
 )
 _HIDDEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden|mso-element:\s*(?:foot|end)note")
-_SITE_TALK = re.compile(r"(?i)\W*(?:you are here|cite as:|url:|(?:we|this (?:web)?site) uses? cookies)")
+_SITE_TALK = re.compile(
+    r"(?i)\W*(?:you are here|cite as:|url:|(?:we|this (?:web)?site) uses? cookies)"
+)
 _NOTE_MARK = re.compile(r"\s*[\[(]?(?:\d{1,4}|[ivx]{1,5}|[*†‡])[\])]?\s*")
 _NOTE_TARGET = re.compile(r"(?i)note|fn|ftn|edn")
-_CONTAINERS = ("p", "li", "td", "div", "dd")
+_CONTAINERS = ("p", "li", "td", "div", "dd", "small")
 
 
 def web_page_blocks(text: str, path: Path) -> Iterator[Block]:
     """The page's blocks, without navigation, scripts, hidden text and footnotes."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
     # Browsers read on after these closing tags, and the parser would stop.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", text).encode(), parser)
     if parser.error_log.filter_from_fatals():
@@ -39,11 +43,12 @@ def web_page_blocks(text: str, path: Path) -> Iterator[Block]:
     rules = class_rules(sheet.text or "" for sheet in root.iter("style"))
     etree.strip_elements(root, *_NEVER_TEXT.split(), with_tail=False)
     size = len(_text(root))
-    unwanted = [*_footnotes(root), *filter(_is_furniture, root.iter()), *_link_lists(root)]
-    for element in unwanted:
+    for element in list(filter(_is_furniture, root.iterdescendants())):
         # A class such as "has-sidebar" can sit on the very element that holds the decision.
-        if element is not root and (_is_hidden(element) or not _holds_most(element, size)):
+        if _is_hidden(element) or not _holds_most(element, size):
             element.clear(keep_tail=True)
+    for element in [*_footnotes(root), *_link_lists(root)]:
+        element.clear(keep_tail=True)
     for cell in root.iterfind(".//tr/td[1]"):  # a table can set numbers beside their paragraphs
         if len(cell) < 3 and (number := _text(cell).strip()).isdigit() and len(number) < 4:
             cell.clear(keep_tail=True)
@@ -89,17 +94,17 @@ def _is_furniture(element: Any) -> bool:
 
 def _footnotes(root: Any) -> Iterator[Any]:
     """Each mark that links to a note further down the page, and that note."""
-    waiting: set[str] = set()
+    marks: dict[str, str] = {}
     for element in root.iter():
         target = element.get("href", "").partition("#")[2]
-        if element.get("id") in waiting or element.get("name") in waiting:
+        if mark := marks.get(element.get("id")) or marks.get(element.get("name")):
             note = element if element.tag in _CONTAINERS else _container(element)
-            if note is not None and _text(note).lstrip("[( \n").startswith(_text(element).strip("[( \n")):
+            if note is not None and (note.tag == "li" or mark in _text(note).lstrip()[:12]):
                 yield note
         elif target and _NOTE_MARK.fullmatch(_text(element)):
             raised = element.getparent().tag == "sup" or element.find(".//sup") is not None
             if raised or _NOTE_TARGET.search(target):
-                waiting.add(target)
+                marks[target] = _text(element).strip().strip("[]()")
                 yield element
 
 

@@ -27,18 +27,22 @@ _NOT_THE_DECISION = re.compile(r"(?i)toc ?\d|toc heading|header$|footer$|(foot|e
 _SMALLEST_INDENT = 280  # twentieths of a point
 
 
-def word_blocks(data: bytes, path: Path) -> list[Block]:
+def word_blocks(data: bytes, path: Path) -> Iterator[Block]:
     """The body's blocks, with tracked changes accepted. Notes and page headers are elsewhere."""
-    if not any(name.startswith("word/") for name in open_zip(data, path, limit=MAX_BYTES).namelist()):
+    if not any(
+        name.startswith("word/") for name in open_zip(data, path, limit=MAX_BYTES).namelist()
+    ):
         raise InputError(f"{path}: this archive is no Word document: save the decision as DOCX")
     try:
-        return list(_blocks(docx.Document(io.BytesIO(data))))
+        yield from _blocks(docx.Document(io.BytesIO(data)))
     except (OpcError, KeyError, ValueError, AttributeError, etree.XMLSyntaxError):
         raise InputError(f"{path}: the Word document is damaged: save it again as DOCX") from None
 
 
 def _blocks(document: Any) -> Iterator[Block]:
-    styles = {style.get(f"{W}styleId"): style for style in document.styles.element.iter(f"{W}style")}
+    styles = {
+        style.get(f"{W}styleId"): style for style in document.styles.element.iter(f"{W}style")
+    }
 
     @cache
     def of_style(name: str, depth: int = 0) -> Properties:
@@ -47,7 +51,11 @@ def _blocks(document: Any) -> Iterator[Block]:
         own = _properties(styles[name])
         return of_style(own.get("basedOn", ""), depth + 1) | own
 
-    parts = [r.target_part for r in document.part.rels.values() if r.reltype == RELATIONSHIP_TYPE.NUMBERING]
+    parts = [
+        r.target_part
+        for r in document.part.rels.values()
+        if r.reltype == RELATIONSHIP_TYPE.NUMBERING
+    ]
     numbering = _Numbering(parts[0].element if parts else etree.Element("none"))
     body = document.element.body
     unwanted = (f"{W}del", f"{W}moveFrom", f"{W}txbxContent")
@@ -131,12 +139,19 @@ class _Numbering:
     def advance(self, paragraph: Properties) -> tuple[str, Properties]:
         """Count a paragraph, and give its printed number with its level's settings."""
         key, levels = self.lists.get(paragraph.get("numId", ""), ("", {}))
-        by_style = (d for d, level in levels.items() if level.get("pStyle", "") == paragraph.get("pStyle"))
+        by_style = (
+            d for d, level in levels.items() if level.get("pStyle", "") == paragraph.get("pStyle")
+        )
         depth = _integer(paragraph["ilvl"]) if "ilvl" in paragraph else next(by_style, 0)
         if depth not in levels:
             return "", {}
         level = levels[depth]
-        counts = {d: count for d, count in self.counts.get(key, {}).items() if d <= depth}
+        counts = {  # a level starts again after any higher one, unless it names which
+            d: count
+            for d, count in self.counts.get(key, {}).items()
+            if d <= depth
+            or depth >= _integer(levels[d].get("lvlRestart", "9") if d in levels else "9")
+        }
         if "startOverride" in level:
             level["start"] = level.pop("startOverride")
             counts.pop(depth, None)
@@ -146,7 +161,9 @@ class _Numbering:
         def printed(place: re.Match[str]) -> str:
             shown = levels.get(at := int(place[1]) - 1, {})
             count = counts.get(at, _integer(shown.get("start", "1")))
-            return list_number(count, "1" if "isLgl" in level else _FORMATS.get(shown.get("numFmt", ""), "1"))
+            return list_number(
+                count, "1" if "isLgl" in level else _FORMATS.get(shown.get("numFmt", ""), "1")
+            )
 
         if level.get("numFmt") in ("bullet", "none"):
             return "•" * (level["numFmt"] == "bullet"), level
