@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import krippendorff
 import numpy as np
+import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.timing import Result, compare
-from reprolib.agreement import kappa_interval
+from reprolib.agreement import kappa_interval, krippendorff_alpha
 
 ITEMS, SAMPLES = 10_000, 1000
 
@@ -30,3 +32,25 @@ def run() -> Iterator[Result]:
     result = compare("kappa_interval", peer="scikit-learn", size=size, ours=ours, theirs=theirs)
     np.testing.assert_allclose(intervals["ours"], intervals["theirs"], atol=0.004)
     yield result
+    yield _alpha(generator)
+
+
+def _alpha(generator: np.random.Generator) -> Result:
+    """Alpha from a long table of a crowd's ratings, which the peer needs as a matrix."""
+    items, crowd, each = 20_000, 500, 5
+    item = np.repeat(np.arange(items), each)
+    annotator = (generator.integers(crowd, size=items)[item] + np.arange(len(item))) % crowd
+    truth, noise = generator.integers(5, size=items)[item], generator.integers(5, size=len(item))
+    label = np.where(generator.random(len(item)) < 0.7, truth, noise)
+    ratings = pd.DataFrame({"item": item, "annotator": annotator, "label": label})
+
+    def ours() -> float:
+        return krippendorff_alpha(ratings, samples=0).value
+
+    def theirs() -> float:
+        matrix = ratings.pivot(index="annotator", columns="item", values="label").to_numpy()
+        return krippendorff.alpha(matrix, level_of_measurement="nominal")
+
+    np.testing.assert_allclose(ours(), theirs())
+    size = f"{len(item):,} ratings by {crowd} annotators"
+    return compare("alpha", peer="krippendorff", size=size, ours=ours, theirs=theirs)

@@ -9,7 +9,7 @@ from reprolib.agreement.coefficients import fleiss_kappa, gwet_ac1, krippendorff
 from reprolib.agreement.cohen import Kappa, cohen_kappa, kappa_interval, landis_koch
 from reprolib.agreement.measure import Agreement, confusion, measure_agreement
 from reprolib.agreement.pairs import kappa_by_document, kappa_difference
-from reprolib.agreement.spans import span_overlap
+from reprolib.agreement.spans import paint, span_overlap
 from reprolib.agreement.statistics import role_statistics, sentence_table
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "krippendorff_alpha",
     "landis_koch",
     "measure_agreement",
+    "paint",
     "role_statistics",
     "sentence_table",
     "span_overlap",

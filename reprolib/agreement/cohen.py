@@ -138,12 +138,12 @@ def _cells(
 ) -> tuple[Array, Array, Array]:
     """Each item's cell in the flattened confusion table, which items have one, and the costs."""
     one, other = (
-        side.tolist() if isinstance(side, np.ndarray | pd.Series) else list(side)
+        pd.Series(side if isinstance(side, np.ndarray | pd.Series) else list(side))
         for side in (first, second)
     )
     if len(one) != len(other):
         raise InputError(f"one annotator has {len(one)} ratings and the other {len(other)}")
-    codes, labels = encode_labels(pd.Series(one + other, dtype=object), order)
+    codes, labels = encode_labels(pd.concat([one, other]), order)
     codes = codes.reshape(2, -1)
     rated = (codes >= 0).all(axis=0)
     codes, size = codes[:, rated], len(labels)

@@ -30,6 +30,7 @@ class Agreement:
     unit: str  # what the items are, such as "sentences"
     resampled: str  # "documents" or "items"
     weights: str | None
+    thin_pairs: bool  # most pairs share so few items that their mean kappa misleads
     overall: pd.DataFrame  # a row a measure; Cohen's kappa is the mean over pairs
     per_label: pd.DataFrame  # a row a label and measure: that label against the rest
     per_pair: pd.DataFrame  # Cohen's kappa, with first, second, items and observed
@@ -81,6 +82,7 @@ def measure_agreement(
         disputed=int((np.diff(coded.votes.indptr) > 1).sum()),
         unit=ratings.attrs.get("unit", "items"),
         weights=weights,
+        thin_pairs=_thin(per_pair, coded),
         resampled="documents" if 1 < len(coded.documents) < len(coded.case) else "items",
         overall=pd.DataFrame(found[0], index=pd.Index(MEASURES, name="measure"), columns=ENDS),
         per_label=per_label.loc[list(dict.fromkeys(labels))] if labels else per_label,
@@ -147,6 +149,10 @@ def _cohen(
     return found[:count], table
 
 
+def _thin(per_pair: pd.DataFrame, coded: Coded) -> bool:
+    return len(per_pair) > 1 and bool(per_pair["items"].median() < _FEW <= len(coded.case))
+
+
 def _notes(
     coded: Coded, pairs: Pairs | None, per_pair: pd.DataFrame, ratings: pd.DataFrame
 ) -> Iterator[str]:
@@ -165,7 +171,7 @@ def _notes(
         yield "Cohen's kappa is left out: there are too many annotators on each item. Read alpha."
     elif len(pairs.cells) > MOST_RESAMPLED_CELLS:
         yield "Cohen's kappa has no interval: there are too many pairs and labels. Read alpha."
-    if len(per_pair) > 1 and per_pair["items"].median() < _FEW <= len(coded.case):
+    if _thin(per_pair, coded):
         yield f"Most pairs share fewer than {_FEW} items, which biases the mean kappa. Read alpha."
     if len(coded.documents) == 1 and len(coded.case) > 1:
         yield "With one document, intervals resample items, and say nothing of other documents."

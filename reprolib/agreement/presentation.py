@@ -117,7 +117,8 @@ def _tables(found: Agreement) -> list[Table]:
     remarks = {"cohen_kappa": "mean over pairs" if found.annotators > 2 else ""}
     if not isnan(kappa := found.overall.value["cohen_kappa"]):
         weighted = f"{found.weights} weights" if found.weights else ""
-        parts = weighted, remarks["cohen_kappa"], f"{landis_koch(kappa)} (Landis and Koch)"
+        band = f"{landis_koch(kappa)} (Landis and Koch)"
+        parts = weighted, remarks["cohen_kappa"], "unreliable here" if found.thin_pairs else band
         remarks["cohen_kappa"] = "; ".join(filter(None, parts))
     remarks["krippendorff_alpha"] = "ordinal" if found.weights else ""
     overall = [

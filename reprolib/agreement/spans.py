@@ -19,6 +19,10 @@ def paint(document: Document, annotator: str, labels: Sequence[str]) -> Array:
     """Each character's label, as its place in ``labels``, or ``len(labels)`` if it has none.
 
     Where one annotator's spans overlap, the later of ``labels`` wins.
+
+    >>> from reprolib.text import Span
+    >>> paint(Document("a", "So. No.", annotations=(Span(4, 7, "C", "ann"),)), "ann", ["C"])
+    array([1, 1, 1, 1, 0, 0, 0])
     """
     ranks = {label: rank for rank, label in enumerate(labels)}
     painted = np.full(len(document.text), len(labels))

@@ -98,8 +98,6 @@ def ratings_from(
         raise InputError(f"no annotator is named {unknown[0]!r}: there are {', '.join(everyone)}")
     work = [(document, _spans_by(document, annotators)) for document in documents]
     spans = [span for _, by in work for own in by.values() for span in own]
-    if any(span.label.casefold() == unlabelled.casefold() for span in spans):
-        unlabelled = "(unlabelled)"  # the annotators' own "Other" is a choice, not a blank
     notes = Counter(reason for document in documents for reason in document.meta.get("dropped", ()))
     whole = any(document.meta.get("whole") for document in documents)
     if whole and unit:
@@ -109,7 +107,19 @@ def ratings_from(
         unit = "words"
     elif lost:
         notes["Spans that label no sentence, being too short or overlapped (--unit words)"] = lost
+    if own_other := [s.label for s in spans if s.label.casefold() == unlabelled.casefold()]:
+        # A sentence marked "Other" has no role, like one left blank. A word so marked is a find.
+        unlabelled = "(unlabelled)" if unit == "words" else own_other[0]
 
+    unit = "texts" if whole else unit or "sentences"
+    ratings = _rate(work, unit, unlabelled)
+    ratings.attrs = {"unit": unit, "notes": tuple(f"{why}: {n:,}." for why, n in notes.items())}
+    return ratings
+
+
+def _rate(
+    work: Sequence[tuple[Document, dict[str, list[Span]]]], unit: str, unlabelled: str
+) -> pd.DataFrame:
     columns: dict[str, list[object]] = {name: [] for name in (*COLUMNS, "start", "end")}
     for document, by_annotator in work:
         units = list(_WORD.finditer(document.text)) if unit == "words" and by_annotator else []
@@ -127,7 +137,7 @@ def ratings_from(
         for annotator, own in by_annotator.items():
             if unit == "words":
                 labels = _label_words(anchors, own)
-            elif whole:
+            elif unit == "texts":
                 labels = [own[0].label if own else None]
             else:
                 labels = label_spans(document.sentences, own)
@@ -135,10 +145,7 @@ def ratings_from(
             columns["annotator"] += [annotator] * len(places)
             for name, values in shared.items():
                 columns[name] += values
-    ratings = pd.DataFrame(columns)
-    ratings.attrs["unit"] = "texts" if whole else unit or "sentences"
-    ratings.attrs["notes"] = tuple(f"{reason}: {count:,}." for reason, count in notes.items())
-    return ratings
+    return pd.DataFrame(columns)
 
 
 def _sentences(document: Document) -> list[tuple[int, int]]:

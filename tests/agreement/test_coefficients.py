@@ -10,10 +10,9 @@ from pytest import approx
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats import inter_rater
 
-from reprolib import agreement, corpora
-from reprolib.agreement import coding, pairs
+from reprolib import agreement
+from reprolib.agreement import coding, pairs, presentation
 from reprolib.errors import InputError
-from reprolib.readers.ratings import ratings_from
 from reprolib.text import Document, Span
 
 
@@ -191,7 +190,7 @@ def test_intervals_match_a_plain_bootstrap_over_documents():
     grouped = agreement.kappa_interval(first.ravel(), second.ravel(), groups=documents)
     assert found.resampled == "documents"
     assert grouped[1:] == approx(expected, abs=0.07)
-    assert found.overall.loc["cohen_kappa"].tolist() == approx(grouped)
+    assert found.overall.loc["cohen_kappa"].tolist() == approx([1 / 3, *expected], abs=0.07)
     by_item = agreement.kappa_interval(first.ravel(), second.ravel())
     assert by_item.high - by_item.low < (grouped.high - grouped.low) / 3
 
@@ -199,7 +198,7 @@ def test_intervals_match_a_plain_bootstrap_over_documents():
 def test_batching_many_items_keeps_the_interval():
     wide, ratings = simulated(0, items=5 * coding.MOST_BATCHES, annotators=2)
     batched = agreement.measure_agreement(ratings).overall.loc["cohen_kappa"]
-    assert batched.tolist() == approx(agreement.kappa_interval(*wide), abs=0.004)
+    assert batched.tolist() == approx([*agreement.kappa_interval(*wide)], abs=0.004)
 
 
 def test_the_order_of_rows_changes_nothing():
@@ -221,6 +220,7 @@ def test_a_crowd_of_sparse_annotators(monkeypatch):
     rated = (~np.isnan(wide)).astype(int)
     assert len(found.per_pair) == np.count_nonzero(np.triu(rated @ rated.T, 1))
     assert "no interval" in " ".join(found.notes) and "biases" in " ".join(found.notes)
+    assert "unreliable here" in presentation.as_text(found)
     monkeypatch.setattr(pairs, "MOST_COMPARISONS", 100)
     found = agreement.measure_agreement(ratings, samples=20)
     assert found.overall.value.isna().tolist() == [True, False, False, False, False]

@@ -184,6 +184,7 @@ def test_a_path_for_each_annotator(tmp_path):
     write(tmp_path, brat() | doccano())
     whole = marked(tmp_path / "ann", tmp_path / "bob")
     assert whole == marked(tmp_path / "ann.jsonl", tmp_path / "bob.jsonl") and len(whole) == 5
+    assert whole == marked(tmp_path / "ann/case.ann", tmp_path / "bob/case.ann")
     with pytest.raises(InputError, match="brat and doccano"):
         read_annotations(tmp_path)
 
@@ -328,6 +329,12 @@ def test_short_spans_label_words():
     assert found.attrs["unit"] == "words"
     assert found.label[1:6].tolist() == ["(unlabelled)", "Name", "(unlabelled)", "Name", "Other"]
     assert "no sentence" in ratings_from(documents, unit="sentences").attrs["notes"][0]
+
+
+def test_a_sentence_marked_other_agrees_with_one_left_blank():
+    marks = Span(0, 6, "Issue", "a"), Span(0, 6, "Issue", "b"), Span(7, 13, "Other", "b")
+    found = ratings_from([Document.from_text("Is it? It is.", annotations=marks)])
+    assert found.label.tolist() == ["Issue", "Other"] * 2
 
 
 def one_task(*arguments, text="Held:\r\nAppeal allowed."):

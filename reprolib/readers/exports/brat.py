@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from reprolib.errors import InputError
@@ -24,10 +25,9 @@ def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Markin
     """brat needs an ``.ann`` for every text, so an empty one may mean "never opened"."""
     texts = {member.path.with_suffix(""): member for member in members if member.suffix == ".txt"}
     for member, (annotator, name) in zip(chosen, _owners(chosen), strict=True):
-        if (beside := texts.get(member.path.with_suffix(""))) is None:
-            raise InputError(
-                f"{member.path}: {member.path.stem}.txt is needed too: give a folder that has both"
-            )
+        needed = f"{member.path.stem}.txt"
+        if not (beside := texts.get(member.path.with_suffix("")) or member.beside(needed)):
+            raise InputError(f"{member.path}: {needed} is needed beside it")
         text = beside.text()
         with member.reading("brat annotations"):
             spans = read_spans(member.text(), text)
@@ -66,6 +66,7 @@ def read_spans(standoff: str, text: str) -> list[Span]:
 
 def _owners(chosen: Sequence[Member]) -> list[tuple[str, str]]:
     """Each file's annotator and document: the folders given, or those in the one folder given."""
+    chosen = [replace(m, root=m.root.parent) if m.path == m.root else m for m in chosen]
     roots = list(dict.fromkeys(member.root for member in chosen))
     if len(roots) == 1:
         top = PurePath(os.path.commonpath([member.path.parent for member in chosen]))

@@ -66,17 +66,14 @@ def _place(member: Member) -> PurePath:
 
 def _content(member: Member, type_systems: dict[PurePath, Member]) -> uima.Content:
     with member.reading("an INCEpTION document"):
+        if member.opening.startswith("{"):
+            return uima.read_json(next(member.records()))
         if member.suffix != ".xmi":
-            is_json = member.opening.startswith("{")
-            return (
-                uima.read_json(next(member.records()))
-                if is_json
-                else webanno.read_tsv(member.text())
-            )
-        for folder in member.path.parents:
-            if folder in type_systems:
-                return uima.read_xmi(member.text(), type_systems[folder].text())
-        raise InputError("its TypeSystem.xml is needed too: give a folder or a zip that has both")
+            return webanno.read_tsv(member.text())
+        above = (type_systems[folder] for folder in member.path.parents if folder in type_systems)
+        if not (types := next(above, None) or member.beside("TypeSystem.xml")):
+            raise InputError("its TypeSystem.xml is needed beside it")
+        return uima.read_xmi(member.text(), types.text())
 
 
 def _folder_an_annotator(names: Sequence[tuple[str, str]], texts: Sequence[str]) -> bool:

@@ -43,6 +43,13 @@ class Member:
         readable = self.suffix in (".json", ".jsonl", ".tsv")
         return self.text().lstrip()[:200] if readable else ""
 
+    def beside(self, name: str) -> "Member | None":
+        """A file next to one that was given by itself, such as the text of a brat ``.ann``."""
+        path = self.root.parent / name
+        if self.path != self.root or not path.is_file():
+            return None
+        return Member(path, self.root, partial(read_bytes, path, allow_empty=True))
+
     def text(self) -> str:
         """The text, with its line ends as they are."""
         return decode(self.read(), str(self.path))

@@ -45,8 +45,9 @@ def read_tsv(content: str) -> tuple[str, dict[Layer, list[Span]], list[Span]]:
                 raise InputError(f"line {number} has fewer columns than the header declares")
             marks[Layer(), str(number)] = Span(start, end, _unescape(token))
             for layer, cell in zip(columns, cells, strict=False):
-                for label, tie in _values(cell, number) if layer else ():
-                    assert layer is not None
+                if layer is None:
+                    continue
+                for label, tie in _values(cell, number):
                     earlier = marks.get((layer, tie), Span(start, end))
                     marks[layer, tie] = Span(
                         min(earlier.start, start), max(earlier.end, end), label
