@@ -51,13 +51,31 @@ def fetch(names: Names = None) -> None:
 
 
 @data.command()
-def mirror(folder: Folder, names: Names = None) -> None:
+def mirror(
+    folder: Folder,
+    names: Names = None,
+    models: Annotated[
+        bool, typer.Option("--models", help="Add the pretrained models that the notebooks use.")
+    ] = False,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Add this Hugging Face model.")
+    ] = None,
+) -> None:
     """Write a folder to hand to a class, who name it in REPROLIB_MIRROR."""
-    from reprolib.corpora.fetching import write_mirror
+    from reprolib.corpora.mirrors import mirror_model, mirror_source
 
-    chosen = _chosen(names)
+    sources, wanted = _chosen(names), list(model or ())
+    if models:
+        from reprolib.study import places
+        from reprolib.study.notebooks import find_notebooks
+
+        notebooks = find_notebooks(places.published() / "notebooks")
+        wanted += [name for notebook in notebooks for name in notebook.models]
     _make(folder)
-    _for_each(chosen, lambda name: write_mirror(name, folder))
+    _for_each(
+        dict.fromkeys(sources + wanted),
+        lambda name: (mirror_source if name in sources else mirror_model)(name, folder),
+    )
 
 
 @data.command()

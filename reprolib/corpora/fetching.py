@@ -1,4 +1,4 @@
-"""Get a source from the cache, else a mirror, else upstream; and write a mirror."""
+"""Get a source from the cache, else a mirror, else upstream."""
 
 import gzip
 import lzma
@@ -9,7 +9,6 @@ import tarfile
 import zlib
 from pathlib import Path, PureWindowsPath
 
-from reprolib.atomic import replacing
 from reprolib.cache import cache_dir
 from reprolib.corpora import upstream
 from reprolib.corpora.sources import Source, digest_of, files_in, source_named
@@ -53,20 +52,6 @@ def location(source: Source) -> str:
     if cached_folder(source).is_dir():
         return "cache"
     return "mirror" if mirrored_archive(source) else "upstream"
-
-
-def write_mirror(name: str, mirror: Path) -> Path:
-    """Write ``<name>.tar.xz``, with the source's files under their upstream paths."""
-    source, folder = source_named(name), fetch(name)
-    archive = mirror / f"{name}.tar.xz"
-    # The default preset takes six times as long, for an archive a fifth smaller.
-    with replacing(archive) as partial, tarfile.open(partial, "w:xz", preset=1) as tar:
-        for path in filter(source.wants, files_in(folder)):
-            member = tarfile.TarInfo(path)  # no owner or date: the same files, the same archive
-            member.size = (folder / path).stat().st_size
-            with (folder / path).open("rb") as file:
-                tar.addfile(member, file)
-    return archive
 
 
 def _intact(source: Source, folder: Path) -> bool:
@@ -118,7 +103,7 @@ def _download(source: Source, target: Path) -> None:
 
 
 def _unpack(source: Source, archive: Path, target: Path, *, origin: str, strip_top: bool) -> None:
-    """Copy out the wanted regular files, and nothing else: no links, and no more than was pinned."""
+    """Copy out the wanted regular files alone: no links, and no more than was pinned."""
     room = source.size
     try:
         with tarfile.open(archive) as tar:

@@ -21,6 +21,8 @@ _BODY = re.compile(
 )
 _SUBJECT = re.compile(r"^_([^_–\n]+)", re.MULTILINE)
 _FOOTER = re.compile(r"Copyright © Government of Singapore|Source: \[link\]")
+# Notes about missing pictures stand inside the judgment, mostly in trade mark cases.
+_NOTE = re.compile(r"\[LawNet [^\]]{1,400}\]")
 _MARKUP = re.compile(r"</?span[^>]*>|[_*\\]+")
 _ROOM_FOR_A_WORD = 20  # characters, with its markup
 
@@ -83,7 +85,8 @@ def _reports(words: int | None) -> Iterator[_Report]:
         if subjects:
             # Cleaning is most of the work, so spare the part that will be dropped.
             body = body if words is None else body[: (words + 50) * _ROOM_FOR_A_WORD]
-            text = _MARKUP.sub("", _FOOTER.split(body, maxsplit=1)[0]).replace("\xa0", " ").strip()
+            body = _MARKUP.sub("", _FOOTER.split(body, maxsplit=1)[0]).replace("\xa0", " ")
+            text = _NOTE.sub("", body).strip()
             yield _Report(path.parent.name, int(path.parent.name[:4]), subjects, text)
 
 

@@ -10,12 +10,11 @@ from urllib.parse import quote, urlsplit
 from reprolib.corpora.sources import Source
 from reprolib.errors import InputError, UnavailableError
 
-ANSWER_SECONDS = 4.0
+ANSWER_SECONDS = 5.0
 STALL_SECONDS = 30.0
-_REMEMBER_SECONDS = 60.0
 _ATTEMPTS = 3
 
-# Hosts that failed, and when, so that thirteen sources do not each wait for the same host.
+# Until when each failed host is left alone, so that thirteen sources do not each wait for it.
 _silent: dict[str, float] = {}
 
 
@@ -46,12 +45,12 @@ def download(source: Source, target: Path) -> None:
 
     url = address(source)
     host = host_of(url)
-    if time.monotonic() < _silent.get(host, 0):
+    if (asked := time.monotonic()) < _silent.get(host, 0):
         raise UnavailableError(f"{host} does not answer")
     if not _answers(url):
-        raise _give_up(host, "does not answer")
+        raise _give_up(host, "does not answer", waited=time.monotonic() - asked)
     for _ in range(_ATTEMPTS):
-        # An archive comes with no length, and the bar has to be truthy for pooch even then.
+        # pooch sets the real total, but takes a bar without one for no bar.
         with tqdm(desc=source.name, total=1, unit="B", unit_scale=True, leave=False) as bar:
             get = pooch.HTTPDownloader(progressbar=bar, timeout=STALL_SECONDS, chunk_size=1 << 16)
             try:
@@ -60,14 +59,15 @@ def download(source: Source, target: Path) -> None:
             except requests.HTTPError as error:
                 status = error.response.status_code
                 raise UnavailableError(f"{host} answered with HTTP {status}") from error
-            except requests.RequestException:
-                if time.time() - bar.last_print_t >= STALL_SECONDS:
-                    raise _give_up(host, "stopped sending") from None
+            except requests.RequestException as error:
+                if "timed out" in str(error):  # half-way through, requests raises no Timeout
+                    raise _give_up(host, "stopped sending", waited=STALL_SECONDS) from error
     raise UnavailableError(f"the download from {host} broke off {_ATTEMPTS} times")
 
 
-def _give_up(host: str, cause: str) -> UnavailableError:
-    _silent[host] = time.monotonic() + _REMEMBER_SECONDS
+def _give_up(host: str, cause: str, *, waited: float) -> UnavailableError:
+    # A host that refuses at once costs nothing to ask again, as when the network has come back.
+    _silent[host] = time.monotonic() + 12 * waited
     return UnavailableError(f"{host} {cause}")
 
 

@@ -1,0 +1,163 @@
+"""Make the students' and the instructor's copies of the notebooks, from their one source.
+
+A notebook's last section is ``## Exercises``. There, ``name = expression  # SOLUTION`` is left to
+the student as ``name = ...``, and a block between ``# BEGIN SOLUTION`` and ``# END SOLUTION`` as
+``...``.
+"""
+
+import ast
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reprolib.atomic import replacing
+from reprolib.errors import InputError
+from reprolib.study import places
+
+Cell = dict[str, Any]
+
+_HEADING = re.compile(r"^## Exercises[ \t]*$", re.MULTILINE)
+_MARK = re.compile(r"#\s*(?:BEGIN |END )?SOLUTION\b")
+_BLOCK = re.compile(
+    r"^([ \t]*)# BEGIN SOLUTION *\n((?:(?!.*# BEGIN SOLUTION).*\n)*?)[ \t]*# END SOLUTION *$",
+    re.MULTILINE,
+)
+_LINE_MARK = re.compile(r" *# SOLUTION *$", re.MULTILINE)
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?!\w+:|#)([^)\s]+)\)")
+_RECORD = ".written.json"
+
+
+class Lesson(NamedTuple):
+    """A notebook, cut at its exercises. Cells are as in the file, with ``source`` as one string."""
+
+    name: str
+    cells: list[Cell]
+    exercises: list[Cell]
+
+
+def read_lesson(path: Path) -> Lesson:
+    """Cut a notebook at the heading ``## Exercises``, which itself goes to neither part."""
+    cells = json.loads(path.read_bytes())["cells"]
+    cells = [cell | {"source": "".join(cell["source"])} for cell in cells]
+    lesson = Lesson(path.stem, cells, [])
+    for index, cell in enumerate(cells):
+        if cell["cell_type"] == "markdown" and _HEADING.search(cell["source"]):
+            before, after = (
+                [cell | {"source": text.strip()}] if text.strip() else []
+                for text in _HEADING.split(cell["source"], maxsplit=1)
+            )
+            lesson = Lesson(path.stem, cells[:index] + before, after + cells[index + 1 :])
+            break
+    if any(map(has_solution, lesson.cells)):
+        raise InputError(f"{path.name}: a solution stands before the heading '## Exercises'")
+    return lesson
+
+
+def has_solution(cell: Cell) -> bool:
+    """Whether a student has something to fill in here."""
+    return cell["cell_type"] == "code" and bool(_MARK.search(cell["source"]))
+
+
+def blank(code: str) -> str:
+    """The code with three dots for each solution.
+
+    >>> blank("hits = 3\\nrecall = hits / 4  # SOLUTION")
+    'hits = 3\\nrecall = ...'
+    """
+    code = _BLOCK.sub(r"\1...", code)
+    lines = code.split("\n")
+    nodes = ast.walk(ast.parse(code)) if _LINE_MARK.search(code) else ()
+    statements = [n for n in nodes if isinstance(n, ast.Assign | ast.AnnAssign | ast.Return)]
+    # By statement and not by line, since a formatter may spread one over several.
+    for statement in sorted(statements, key=lambda node: -node.lineno):
+        place = slice(statement.lineno - 1, statement.end_lineno)
+        if _LINE_MARK.search("\n".join(lines[place])):
+            statement.value = ast.Constant(...)
+            lines[place] = [" " * statement.col_offset + ast.unparse(statement)]
+    if stray := next((line for line in lines if _MARK.search(line)), None):
+        raise InputError(f"{stray.strip()!r} marks no assignment, return or closed block")
+    return "\n".join(lines)
+
+
+def solved(code: str) -> str:
+    """The code with its solutions, and without their marks.
+
+    >>> solved("recall = 3 / 4  # SOLUTION")
+    'recall = 3 / 4'
+    """
+    return _LINE_MARK.sub("", _BLOCK.sub(lambda block: block[2].rstrip("\n"), code))
+
+
+def write_course(folder: Path, *, notebooks: Path | None = None) -> list[Path]:
+    """Write ``students`` and ``instructor``, each with its ``lessons`` and ``exercises``.
+
+    It replaces what an earlier call wrote, but nothing that someone has worked in since.
+    """
+    paths = sorted((notebooks or places.published() / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    files = {name: contents for path in paths for name, contents in _copies(path)}
+    record = folder / _RECORD
+    written = json.loads(record.read_bytes()) if record.exists() else {}
+    digests = {name: _digest(contents) for name, contents in files.items()}
+    for name, digest in digests.items():
+        path = folder / name
+        if path.exists() and _digest(path.read_bytes()) not in (digest, written.get(name)):
+            raise InputError(f"{path} has been edited; move it, or choose another folder")
+    for name, contents in (files | {_RECORD: json.dumps(digests, indent=1).encode()}).items():
+        with replacing(folder / name) as partial:
+            partial.write_bytes(contents)
+    return [folder / name for name in files]
+
+
+def _copies(path: Path) -> Iterator[tuple[str, bytes]]:
+    name, cells, exercises = read_lesson(path)
+    lesson = [_relinked(cell, "") for cell in cells]
+    if exercises:
+        link = f"[a notebook of their own](../exercises/{path.name})"
+        lesson.append(_markdown(f"## Exercises\n\nThe exercises are in {link}."))
+    title = cells[0]["source"].partition("\n")[0].lstrip("# ") if cells else name
+    opening = _markdown(
+        f"# {title}: exercises\n\nThese follow [the lesson](../lessons/{path.name}), but run on "
+        "their own and need no download. Replace each `...`, then run the check below it."
+    )
+    for reader in ("students", "instructor"):
+        yield f"{reader}/lessons/{path.name}", _notebook(path, lesson)
+        if exercises:
+            try:
+                sheet = [_for_student(cell) if reader == "students" else cell for cell in exercises]
+            except InputError as error:
+                raise InputError(f"{path.name}: {error}") from error
+            sheet = [opening, *(_relinked(cell, "../lessons/") for cell in sheet)]
+            yield f"{reader}/exercises/{path.name}", _notebook(path, sheet)
+
+
+def _for_student(cell: Cell) -> Cell:
+    if cell["cell_type"] != "code":
+        return cell
+    return cell | {"source": blank(cell["source"]), "outputs": [], "execution_count": None}
+
+
+def _relinked(cell: Cell, lessons: str) -> Cell:
+    """Lead links to the lessons' copies. The manual and the code are not handed out."""
+
+    def relink(link: re.Match[str]) -> str:
+        lesson = re.match(r"\d\d_\w+\.ipynb", link[2])
+        return f"[{link[1]}]({lessons}{link[2]})" if lesson else link[1]
+
+    is_prose = cell["cell_type"] == "markdown"
+    return cell | {"source": _LINK.sub(relink, cell["source"])} if is_prose else cell
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "id": "course", "metadata": {}, "source": text}
+
+
+def _notebook(original: Path, cells: list[Cell]) -> bytes:
+    notebook = json.loads(original.read_bytes()) | {"cells": cells}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()

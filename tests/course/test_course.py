@@ -1,0 +1,115 @@
+import re
+from contextlib import suppress
+
+import matplotlib.pyplot as plt
+import nbformat
+import pytest
+from IPython.display import display
+
+from reprolib.errors import InputError
+from reprolib.study import places
+from reprolib.study.course import blank, has_solution, read_lesson, solved, write_course
+
+LESSONS = sorted((places.published() / "notebooks").glob("0[1-8]_*.ipynb"))
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("a = f(x=1)  # SOLUTION", "a = ..."),
+        ("a: int = 1  # SOLUTION\nb = 2", "a: int = ...\nb = 2"),
+        ("a, b = 1, 2  # SOLUTION", "a, b = ..."),
+        ("a = f(\n    1,\n)  # SOLUTION\nb = 2  # SOLUTION", "a = ...\nb = ..."),
+        ("a = f(  # SOLUTION\n    1,\n)", "a = ..."),
+        ("def f(x):\n    return x == 1  # SOLUTION", "def f(x):\n    return ..."),
+        ("def f():\n    # BEGIN SOLUTION\n    a = 1\n\n    # END SOLUTION", "def f():\n    ..."),
+        ("# BEGIN SOLUTION\na\n# END SOLUTION\nb\n" * 2, "...\nb\n" * 2),
+        ("a = 1  # given", "a = 1  # given"),
+    ],
+)
+def test_blanks(code, expected):
+    assert blank(code) == expected
+    assert "SOLUTION" not in solved(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "# BEGIN SOLUTION\na = 1",
+        "a = 1\n# END SOLUTION",
+        "# BEGIN SOLUTION\na\n# BEGIN SOLUTION\nb\n# END SOLUTION",
+        "print(1)  # SOLUTION",
+        "a = 1  #SOLUTION",
+    ],
+)
+def test_a_stray_mark_is_refused_so_that_no_solution_slips_through(code):
+    with pytest.raises(InputError, match="marks no"):
+        blank(code)
+
+
+def test_only_the_instructor_gets_solutions_and_their_outputs(notebooks, tmp_path):
+    course = tmp_path / "course"
+    texts = {
+        path.parent.relative_to(course).as_posix(): path.read_text()
+        for path in write_course(course, notebooks=notebooks)
+    }
+    for part, readers in {
+        "33 / 44": ["instructor/exercises"],
+        "worked output": ["instructor/exercises"],
+        "recall = ...": ["students/exercises"],
+        "lesson output": ["students/lessons", "instructor/lessons"],
+    }.items():
+        assert [name for name, text in texts.items() if part in text] == readers
+
+
+def test_work_in_a_copy_is_not_replaced_but_an_old_copy_is(notebooks, tmp_path):
+    write_course(tmp_path, notebooks=notebooks)
+    source = notebooks / "01_recall.ipynb"
+    source.write_text(source.read_text().replace("Divide.", "Divide by 44."))
+    write_course(tmp_path, notebooks=notebooks)
+    sheet = tmp_path / "students" / "exercises" / source.name
+    assert "Divide by 44." in sheet.read_text()
+    sheet.write_text(sheet.read_text().replace("recall = ...", "recall = 0.7"))
+    with pytest.raises(InputError, match="has been edited"):
+        write_course(tmp_path, notebooks=notebooks)
+    assert "recall = 0.7" in sheet.read_text()
+
+
+def test_the_studys_copies_are_valid_notebooks_whose_links_lead_somewhere(tmp_path):
+    written = write_course(tmp_path)
+    assert written
+    for path in written:
+        notebook = nbformat.read(path, as_version=4)
+        nbformat.validate(notebook)
+        prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+        assert [target for target in targets if not (path.parent / target).exists()] == [], path
+        assert "instructor" in path.parts or "SOLUTION" not in path.read_text()
+
+
+def is_check(cell):
+    return bool(re.search(r"^\s*check\(", cell["source"], re.MULTILINE))
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_solutions_pass_their_checks_and_each_blank_fails(path, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    plt.switch_backend("agg")
+    cells = [cell for cell in read_lesson(path).exercises if cell["cell_type"] == "code"]
+    namespace = {"__name__": "exercises", "display": display}
+    for index, cell in enumerate(cells):
+        if has_solution(cell):
+            # The student has solved the earlier exercises, and runs on to this one's check.
+            end = next(n for n in range(index + 1, len(cells)) if is_check(cells[n]))
+            attempt = dict(namespace)
+            for unsolved in cells[index:end]:
+                with suppress(Exception):
+                    exec(blank(unsolved["source"]), attempt)
+            with pytest.raises((AssertionError, NameError, TypeError, AttributeError)):
+                exec(cells[end]["source"], attempt)
+            capsys.readouterr()
+        exec(cell["source"], namespace)
+        assert not is_check(cell) or "Right." in capsys.readouterr().out
+    plt.close("all")
+    assert sum(map(has_solution, cells)) >= 3
+    assert sum(map(is_check, cells)) >= 3
