@@ -1,0 +1,188 @@
+"""What the PyTorch models share: a vocabulary, word vectors, and training with early stopping."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from reprolib.errors import InputError
+
+PAD, UNKNOWN = 0, 1
+_WORDS_TO_READ = 1_000_000  # a small text is read more often, since word2vec learns slowly
+
+
+class Vocabulary:
+    """Numbers for the training text's words, commonest first, after ``PAD`` and ``UNKNOWN``.
+
+    >>> vocabulary = Vocabulary([["appeal", "allowed"], ["appeal", "dismissed"]])
+    >>> vocabulary.encode(["appeal", "allowed"]), len(vocabulary)
+    ([2, 1], 3)
+    """
+
+    def __init__(self, sentences: Iterable[Sequence[str]], *, min_count: int = 2) -> None:
+        counts = Counter(chain.from_iterable(sentences))
+        common = [word for word, count in counts.most_common() if count >= min_count]
+        self.numbers = {word: number for number, word in enumerate(common, start=UNKNOWN + 1)}
+
+    def __len__(self) -> int:
+        return len(self.numbers) + 2
+
+    def encode(self, tokens: Iterable[str]) -> list[int]:
+        """Each token's number."""
+        return [self.numbers.get(token, UNKNOWN) for token in tokens]
+
+
+def pad(rows: Sequence[Sequence[int]], *, value: int = PAD, least: int = 1) -> torch.Tensor:
+    """Rows of numbers as one tensor, at least ``least`` wide.
+
+    >>> pad([[5, 6], [7]]).tolist()
+    [[5, 6], [7, 0]]
+    """
+    padded = np.full((len(rows), max([least, *map(len, rows)])), value, dtype=np.int64)
+    for target, row in zip(padded, rows, strict=True):
+        target[: len(row)] = row
+    return torch.from_numpy(padded)
+
+
+def word_vectors(
+    vocabulary: Vocabulary,
+    sentences: Sequence[Sequence[str]],
+    *,
+    size: int = 100,
+    glove: str | Path | None = None,
+    random_state: int = 0,
+) -> torch.Tensor:
+    """A row for each word: read from a GloVe-format file, or else learnt from ``sentences``.
+
+    A file sets the size itself. A word without a vector gets a small random one.
+
+    >>> text = [["appeal", "allowed"], ["appeal", "dismissed"]]
+    >>> tuple(word_vectors(Vocabulary(text), text, size=8).shape)
+    (3, 8)
+    """
+    if glove:
+        found = read_glove(glove, vocabulary)
+        size = len(next(iter(found.values())))
+    else:
+        found = _word2vec(vocabulary, sentences, size, random_state)
+    vectors = np.random.default_rng(random_state).normal(0, 0.1, (len(vocabulary), size))
+    for word, vector in found.items():
+        vectors[vocabulary.numbers[word]] = vector
+    vectors[PAD] = 0
+    return torch.tensor(vectors, dtype=torch.float32)
+
+
+def read_glove(path: str | Path, vocabulary: Vocabulary) -> dict[str, NDArray[Any]]:
+    """The vocabulary's vectors from lines of a word and its numbers (Pennington et al., 2014)."""
+    found: dict[str, NDArray[Any]] = {}
+    size = 0
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(file, start=1):
+                fields = line.rstrip().split(" ")
+                if fields == [""] or (number == 1 and len(fields) == 2 and fields[0].isdigit()):
+                    continue  # a blank line, or word2vec's header
+                size = size or len(fields) - 1
+                if not size or len(fields) <= size:
+                    raise ValueError
+                # A few of GloVe's own words hold spaces.
+                if (word := " ".join(fields[:-size])) in vocabulary.numbers:
+                    found.setdefault(word, np.asarray_chkfinite(fields[-size:], dtype=float))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror})") from None
+    except ValueError:
+        raise InputError(f"{path}: line {number} is not a word and its vector") from None
+    if not found:
+        raise InputError(f"{path}: holds no vector for any word of the training text")
+    return found
+
+
+def _word2vec(
+    vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], size: int, random_state: int
+) -> dict[str, NDArray[Any]]:
+    from gensim.models import Word2Vec
+
+    text = [[word for word in sentence if word in vocabulary.numbers] for sentence in sentences]
+    if len(vocabulary.numbers) < 2:
+        return {}
+    epochs = int(np.clip(_WORDS_TO_READ // sum(map(len, text)), 3, 20))
+    options = {"min_count": 1, "workers": 1, "hashfxn": _stable_hash, "seed": random_state}
+    learnt = Word2Vec(text, vector_size=size, epochs=epochs, alpha=0.05, **options).wv
+    # Vectors from a small text all point one way; centring leaves what tells them apart.
+    vectors = learnt.vectors - learnt.vectors.mean(axis=0)
+    return dict(zip(learnt.index_to_key, 0.4 * vectors / vectors.std(), strict=True))
+
+
+def _stable_hash(word: str) -> int:
+    return zlib.crc32(word.encode())
+
+
+@contextmanager
+def seeded(random_state: int) -> Iterator[None]:
+    """Build and train inside this: one thread, a fixed seed, and the global state put back."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(random_state)
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def batches(lengths: Sequence[int], size: int) -> list[list[int]]:
+    """Indices in batches of like length, so that little time goes on padding.
+
+    >>> batches([9, 2, 8, 3], 2)
+    [[1, 3], [2, 0]]
+    """
+    order = np.argsort(lengths, kind="stable").tolist()
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def train(
+    model: torch.nn.Module,
+    training: Sequence[Any],
+    loss: Callable[[Any], torch.Tensor],
+    validate: Callable[[], float] | None,
+    *,
+    epochs: int = 30,
+    patience: int = 3,
+    learning_rate: float = 1e-3,
+) -> list[float]:
+    """Minimise ``loss(batch)`` over the ``training`` batches by Adam, inside :func:`seeded`.
+
+    ``validate()`` scores the model after each epoch, higher being better. Training stops after
+    ``patience`` epochs without a gain, and the best weights are kept. Returns the scores.
+    """
+    optimiser = torch.optim.Adam(model.parameters(), lr=learning_rate, fused=True)
+    scores: list[float] = []
+    best = None
+    for _ in range(epochs):
+        model.train()
+        for index in torch.randperm(len(training)).tolist():
+            optimiser.zero_grad()
+            loss(training[index]).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
+            optimiser.step()
+        model.eval()
+        if validate is None:
+            continue
+        with torch.no_grad():
+            scores.append(float(validate()))
+        since_best = len(scores) - 1 - int(np.argmax(scores))
+        if since_best == 0:
+            best = deepcopy(model.state_dict())
+        elif since_best >= patience:
+            break
+    if best is not None:
+        model.load_state_dict(best)
+    return scores

@@ -1,0 +1,10 @@
+"""Issue, Reason and Conclusion: the role of each sentence in a decision (Xu et al., 2020).
+
+What is imported here needs no PyTorch. The paper's own models are in ``forest`` and ``deep``, and
+``comparison`` cross-validates role models on any labelled documents.
+"""
+
+from reprolib.roles.context import ContextModel
+from reprolib.roles.storage import default_model, load_model
+
+__all__ = ["ContextModel", "default_model", "load_model"]

@@ -1,0 +1,163 @@
+"""A small recurrent network that reads a decision's sentences forwards and backwards.
+
+Its gates depend on the input alone (the minimal GRU of Feng et al., 2024, "Were RNNs All We
+Needed?"), so a whole decision passes through a layer in a few array operations. That makes it
+quick enough to train in NumPy, and the core install needs no PyTorch.
+
+Each step returns its output and a function that takes the output's gradient to the input's.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import softmax
+
+from reprolib.roles.features import Array
+
+Step = tuple[Array, Callable[[Array], Array]]
+
+LEAST_UPDATES = 300  # a handful of documents needs more passes than a corpus does
+LEARNING_RATE = 0.004
+WEIGHT_DECAY = 0.1
+DROPOUT = 0.25
+INPUT_DROPOUT = 0.1
+
+
+class Network:
+    """An input layer, ``depth`` two-way recurrent layers, and a softmax over ``classes``."""
+
+    def __init__(self, inputs: int, classes: int, *, width: int, depth: int) -> None:
+        self.width, self.depth = width, depth
+        recurrent = [(width, 2 * width), (2 * width, width)] * depth
+        # A layer's last row is its bias. Layers are views of one vector, for the optimiser.
+        self.shapes = [(i + 1, o) for i, o in [(inputs, width), *recurrent, (width, classes)]]
+        self.size = sum(rows * columns for rows, columns in self.shapes)
+        self.weights: Array = np.zeros(0, np.float32)
+
+    def predict_proba(self, features: Array) -> Array:
+        """A row of probabilities for each sentence of one document."""
+        scores, _ = self._forward(features, np.empty_like(self.weights), noise=None)
+        return np.asarray(softmax(scores.astype(float), axis=1))
+
+    def gradient(self, features: Array, targets: Array, noise: Array | None = None) -> Array:
+        """The gradient of one document's cross-entropy. An unlabelled row's target is all zero."""
+        gradient = np.empty_like(self.weights)
+        scores, backward = self._forward(features, gradient, noise)
+        backward(softmax(scores, axis=1) * targets.sum(axis=1, keepdims=True) - targets)
+        return gradient
+
+    def fit(
+        self,
+        documents: Sequence[Array],
+        targets: Sequence[Array],
+        *,
+        epochs: int,
+        seed: Sequence[int],
+    ) -> "Network":
+        """Train by AdamW, a document an update, with a rate that falls to zero."""
+        generator = np.random.default_rng(seed)
+        self.weights = np.zeros(self.size, np.float32)
+        for layer in self._layers(self.weights):
+            layer[:-1] = generator.uniform(-1, 1, layer[:-1].shape) / np.sqrt(len(layer))
+        epochs = max(epochs, -(-LEAST_UPDATES // len(documents)))
+        order = np.concatenate([generator.permutation(len(documents)) for _ in range(epochs)])
+        # Drawing dropout masks would cost as much as the rest, so they are cut from one pool.
+        widest = max(self.width, self.shapes[0][0])
+        needed = max(map(len, documents)) * widest * (self.depth + 2)
+        pool = generator.random(2 * needed, dtype=np.float32)
+        mean, square = np.zeros_like(self.weights), np.zeros_like(self.weights)
+        for step, index in enumerate(order, start=1):
+            noise = pool[generator.integers(needed) :]
+            gradient = self.gradient(documents[index], targets[index], noise)
+            mean += 0.1 * (gradient - mean)
+            square += 0.001 * (gradient * gradient + 1e-12 - square)
+            rate = LEARNING_RATE * (1 - step / (len(order) + 1))
+            unbiased = rate * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+            self.weights *= 1 - rate * WEIGHT_DECAY
+            self.weights -= unbiased * mean / np.sqrt(square)
+        return self
+
+    def _layers(self, vector: Array) -> list[Array]:
+        ends = np.cumsum([0, *(rows * columns for rows, columns in self.shapes)])
+        cuts = zip(pairwise(ends), self.shapes, strict=True)
+        return [vector[start:end].reshape(shape) for (start, end), shape in cuts]
+
+    def _forward(self, features: Array, gradient: Array, noise: Array | None) -> Step:
+        layers = zip(self._layers(self.weights), self._layers(gradient), strict=True)
+
+        def dense(inputs: Array, dropout: float = 0) -> Step:
+            nonlocal noise
+            mask = None
+            if noise is not None and dropout:
+                kept = noise[: inputs.size].reshape(inputs.shape) > dropout
+                mask, noise = kept * np.float32(1 / (1 - dropout)), noise[inputs.size :]
+            return _dense(inputs, *next(layers), mask)
+
+        first, back_first = dense(features, INPUT_DROPOUT)
+        hidden, blocks = np.maximum(first, 0), []
+        for _ in range(self.depth):
+            gates, back_gates = dense(hidden, DROPOUT)
+            memory, back_memory = _remember(gates)
+            mixed, back_mixed = dense(np.hstack([hidden, memory]))
+            hidden = hidden + np.maximum(mixed, 0)
+            blocks.append((back_gates, back_memory, back_mixed, mixed > 0))
+        scores, back_scores = dense(hidden, DROPOUT)
+
+        def backward(error: Array) -> Array:
+            error = back_scores(error)
+            for back_gates, back_memory, back_mixed, active in reversed(blocks):
+                both = back_mixed(error * active)
+                through_memory = back_gates(back_memory(both[:, self.width :]))
+                error = error + both[:, : self.width] + through_memory
+            return back_first(error * (first > 0))
+
+        return scores, backward
+
+
+def _dense(inputs: Array, layer: Array, gradient: Array, mask: Array | None) -> Step:
+    inputs = inputs if mask is None else inputs * mask
+
+    def backward(error: Array) -> Array:
+        np.matmul(inputs.T, error, out=gradient[:-1])
+        gradient[-1] = error.sum(axis=0)
+        return np.asarray(error @ layer[:-1].T if mask is None else error @ layer[:-1].T * mask)
+
+    return inputs @ layer[:-1] + layer[-1], backward
+
+
+def _remember(gates: Array) -> Step:
+    """memory[t] = keep[t] * memory[t - 1] + (1 - keep[t]) * new[t], half of it backwards."""
+    width = gates.shape[1] // 2
+    # The offsets give the units memories that start between two and fifty sentences long.
+    offsets = np.tile(np.linspace(0, 2, width // 2, dtype=gates.dtype), 2)
+    keep = 0.5 + 0.5 * np.tanh(_turn(gates[:, :width]) + offsets)
+    new = np.tanh(_turn(gates[:, width:]))
+    memory = scan(keep, (1 - keep) * new)
+
+    def backward(error: Array) -> Array:
+        total = scan(np.roll(keep[::-1], 1, axis=0), _turn(error)[::-1].copy())[::-1] * (1 - keep)
+        # memory - new is keep * (the previous memory - new)
+        return np.hstack([_turn(2 * total * (memory - new)), _turn(total * (1 - new * new))])
+
+    return _turn(memory), backward
+
+
+def _turn(units: Array) -> Array:
+    """Reverse time for the second half of the units."""
+    half = units.shape[1] // 2
+    return np.concatenate([units[:, :half], units[::-1, half:]], axis=1)
+
+
+def scan(keep: Array, added: Array) -> Array:
+    """Solve ``x[t] = keep[t] * x[t - 1] + added[t]`` in place, by joining steps in pairs.
+
+    >>> scan(np.full(3, 0.5), np.ones(3))
+    array([1.  , 1.5 , 1.75])
+    """
+    if len(added) > 1:
+        pairs = len(added) // 2 * 2
+        odd = scan(keep[1::2] * keep[:pairs:2], keep[1::2] * added[:pairs:2] + added[1::2])
+        added[1::2] = odd
+        added[2::2] += keep[2::2] * odd[: (len(added) - 1) // 2]
+    return added

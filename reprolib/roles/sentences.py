@@ -1,0 +1,57 @@
+"""What the models that see one sentence at a time have in common."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from reprolib.errors import InputError
+from reprolib.roles.context import Labels, by_document, labelled
+from reprolib.roles.features import Array
+from reprolib.text import Document
+
+Examples = tuple[Sequence[str], Sequence[Any]]
+
+
+def hold_out(examples: Examples, validation: Examples | None) -> tuple[Examples, Examples]:
+    """Training and validation examples; the latter are the last quarter unless they are given.
+
+    Sentences come in order of case, so the last quarter splits at most one case.
+    """
+    texts, labels = map(list, examples)
+    if len(texts) != len(labels):
+        raise InputError(f"{len(labels)} labels were given for {len(texts)} texts")
+    if validation is not None:
+        return (texts, labels), (list(validation[0]), list(validation[1]))
+    if len(texts) < 4:
+        raise InputError(f"at least 4 sentences are needed, and there are {len(texts)}")
+    cut = len(texts) - len(texts) // 4
+    if unseen := sorted(set(labels[cut:]) - set(labels[:cut]), key=str):
+        raise InputError(
+            f"only the last quarter has {unseen[0]!r}: shuffle, or give validation data"
+        )
+    return (texts[:cut], labels[:cut]), (texts[cut:], labels[cut:])
+
+
+class SentenceBySentence(BaseEstimator):
+    """Any classifier of texts, behind :class:`ContextModel`'s interface of whole documents."""
+
+    def __init__(self, classifier: Any) -> None:
+        self.classifier = classifier
+
+    def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
+        """Learn from every sentence of the documents."""
+        documents, answers = labelled(documents, labels)
+        self.classifier_ = clone(self.classifier).fit(_texts(documents), list(chain(*answers)))
+        self.classes_ = self.classifier_.classes_
+        return self
+
+    def predict(self, documents: Sequence[Document]) -> list[Array]:
+        """For each document, its sentences' labels."""
+        return by_document(np.asarray(self.classifier_.predict(_texts(documents))), documents)
+
+
+def _texts(documents: Sequence[Document]) -> list[str]:
+    return [text for document in documents for text in document.texts]

@@ -1,0 +1,134 @@
+"""Five corpora, labelled in five ways, as one training set for the shipped model."""
+
+import re
+from random import Random
+
+from reprolib import corpora
+from reprolib.roles.projection import project_labels, summary_and_text, with_labels
+from reprolib.text import Document, label_spans
+from reprolib.text.rulings import announced_ruling, states_ruling
+
+UNKNOWN = "unknown"
+# These stay apart in training, since knowing facts from argument helps to place the rest.
+DETAIL = {
+    "PREAMBLE": "front matter",
+    "NONE": "front matter",
+    "FAC": "facts",
+    "RLC": "court below",
+    "ARG_PETITIONER": "argument",
+    "ARG_RESPONDENT": "argument",
+    "ANALYSIS": "analysis",
+    "STA": "authority",
+    "PRE_RELIED": "authority",
+    "PRE_NOT_RELIED": "authority",
+}
+MERGE = dict.fromkeys(DETAIL.values(), "other")
+
+_WHOLE_UK_CASES = 200  # the others are abridged, so that this corpus does not drown the rest
+_ABRIDGED_SENTENCES = (8, 70)
+_PARAPHRASE = 0.45  # press summaries reword, so less of a sentence is found than in an extract
+_STATES_ISSUE = re.compile(
+    r"\b(?:issues?|questions?)\b.{0,90}\b(?:is|are)\b:? (?:\w+ )?(?:whether|what|how|when|as follows)"
+    r"|\b(?:this|these|the) (?:appeals?|cases?) (?:\w+ly )?"
+    r"(?:concerns?|raises?|(?:is|are) (?:about|concerned with)|turns? on)\b"
+    r"|\b(?:issues?|questions?) (?:in|on|raised by) (?:this|these|the) (?:appeal|case)"
+    r"|\b(?:issues?|questions?) (?:before|for) (?:us|th\w+ (?:supreme )?court)\b",
+    re.IGNORECASE,
+)
+
+
+def training_corpora(*, sample: bool = False) -> dict[str, list[Document]]:
+    """The shipped model's training documents. No test case of ``build`` or ``uk_abs`` is here."""
+    uk = [_from_press_summary(case) for case in corpora.uk_abs(sample=sample, split="train")]
+    Random(0).shuffle(uk)
+    rosetta = [_from_parts(case) for case in corpora.lex_rosetta(sample=sample)]
+    return {
+        "build": _build("train", sample),
+        "in-ext": [_from_extracts(case) for case in corpora.in_ext(sample=sample)],
+        "bva": [summary_and_text(case)[1] for case in corpora.bva(sample=sample)],
+        "uk-abs": [*uk[:_WHOLE_UK_CASES], *map(_abridged, uk[_WHOLE_UK_CASES:])],
+        "lex-rosetta (US)": [case for case in rosetta if case.language == "en"],
+        "lex-rosetta (France)": [case for case in rosetta if case.language == "fr"],
+    }
+
+
+def held_out_cases(*, sample: bool = False) -> dict[str, list[Document]]:
+    """The two corpora's own test cases, labelled like the training ones."""
+    uk = [_from_press_summary(case) for case in corpora.uk_abs(sample=sample, split="test")]
+    return {"build dev": _build("dev", sample), "uk-abs test": uk}
+
+
+def _build(split: str, sample: bool) -> list[Document]:
+    names = DETAIL | corpora.ROLES["build"]
+    return [
+        with_labels(case, [names[str(label)] for label in case.labels])
+        for case in corpora.build(sample=sample)
+        if case.meta["split"] == split
+    ]
+
+
+def _from_extracts(case: Document) -> Document:
+    """Projected roles, and every sentence that the corpus itself calls a ruling."""
+    projected = summary_and_text(case)[1].labels
+    pairs = zip(case.labels, projected, strict=True)
+    return with_labels(case, ["conclusion" if own == "RPC" else str(role) for own, role in pairs])
+
+
+def _from_press_summary(case: Document) -> Document:
+    """Weak labels. Reasons are projected from what follows the summary's ruling; rules find the rest."""
+    summary = Document.from_lines(case.meta["summary"])
+    ruling = announced_ruling(summary).evidence
+    roles = [
+        "issue"
+        if _STATES_ISSUE.search(sentence.text)
+        else "reason"
+        if ruling and sentence.start > ruling.start
+        else "other"
+        for sentence in summary.sentences
+    ]
+    projected = project_labels(with_labels(summary, roles), case, threshold=_PARAPHRASE)
+    labels = []
+    for text, role in zip(case.texts, projected.labels, strict=True):
+        if states_ruling(text):
+            role = "conclusion"
+        elif _STATES_ISSUE.search(text):
+            role = "issue"
+        labels.append(str(role))
+    # A ruling runs on into orders that the rules do not know, and an issue into its list.
+    for index, label in enumerate(list(labels)):
+        if label in ("conclusion", "issue"):
+            around = slice(max(0, index - 1), index + 3)
+            labels[around] = [UNKNOWN if near == "other" else near for near in labels[around]]
+    return with_labels(case, labels)
+
+
+def _from_parts(case: Document) -> Document:
+    """Outcomes are conclusions. A French analysis is the court's reasons; an American one is long."""
+    document = Document.from_text(case.text, id=case.id, language=case.language, meta=case.meta)
+    roles = {
+        "Outcome": "conclusion",
+        "Analysis": "reason" if case.language == "fr" else UNKNOWN,
+        "Introductory Summary": UNKNOWN,
+    }
+    labels = [UNKNOWN] * len(document.sentences)
+    for part in corpora.LEX_ROSETTA_TYPES:
+        spans = (s for s in case.annotations if (s.annotator, s.label) == ("A1", part))
+        for index, covered in enumerate(label_spans(document.sentences, spans)):
+            labels[index] = roles.get(part, "other") if covered else labels[index]
+    return with_labels(document, labels)
+
+
+def _abridged(case: Document) -> Document:
+    """A short decision cut from a long one, since the corpora have few short ones."""
+    random = Random(case.id)
+    share = random.randint(*_ABRIDGED_SENTENCES) / len(case.sentences)
+    chance = {"issue": 0.6, "conclusion": 0.8, "reason": 2 * share}
+    kept = [
+        index
+        for index, label in enumerate(case.labels)
+        if random.random() < chance.get(label or "", share)
+    ]
+    texts, labels = case.texts, case.labels
+    return Document.from_sentences(
+        [texts[i] for i in kept], labels=[str(labels[i]) for i in kept], id=case.id, meta=case.meta
+    )
