@@ -19,7 +19,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 
-from reprolib.study.course import Cell, blank, has_solution, read_lesson, solved
+from reprolib.study.course import Cell, for_students, has_solution, read_lesson, solved
 
 ASSETS = ("website.css", "iframe-worker.js")
 CODE_OR_LINK = re.compile(
@@ -124,10 +124,10 @@ def _notebook(path: Path, contents: dict[str, str | bytes]) -> str:
     _, cells, exercises = read_lesson(path)
     blocks = [shown(cell) for cell in cells] + ["## Exercises"] * bool(exercises)
     folding = False  # the code after a solution shows or checks its answer
-    for cell in exercises:
+    for cell, unsolved in zip(exercises, for_students(exercises), strict=True):
         folding = folding and cell["cell_type"] == "code"
         if has_solution(cell):
-            blocks += [_code(blank(cell["source"])), '??? success "Solution"']
+            blocks += [_code(unsolved["source"]), '??? success "Solution"']
             folding = True
         blocks.append(indent(shown(cell), "    ") if folding else shown(cell))
     return "\n\n".join(blocks) + "\n"

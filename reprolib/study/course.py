@@ -11,6 +11,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import dedent
 from typing import Any, NamedTuple
 
 from reprolib.atomic import replacing
@@ -61,13 +62,33 @@ def has_solution(cell: Cell) -> bool:
     return cell["cell_type"] == "code" and bool(_MARK.search(cell["source"]))
 
 
-def blank(code: str) -> str:
+def for_students(exercises: list[Cell]) -> list[Cell]:
+    """The same cells, with blanks for their solutions and with no outputs."""
+    cells, later = [], ""
+    for cell in reversed(exercises):
+        if cell["cell_type"] == "code":
+            code = blank(cell["source"], later=later)
+            later = "" if has_solution(cell) else f"{code}\n{later}"
+            cell = cell | {"source": code, "outputs": [], "execution_count": None}
+        cells.append(cell)
+    return cells[::-1]
+
+
+def blank(code: str, *, later: str = "") -> str:
     """The code with three dots for each solution.
+
+    A block keeps the names that the rest of the code, or the ``later`` code, needs from it.
 
     >>> blank("hits = 3\\nrecall = hits / 4  # SOLUTION")
     'hits = 3\\nrecall = ...'
     """
-    code = _BLOCK.sub(r"\1...", code)
+
+    def dots(block: re.Match[str]) -> str:
+        needed = _names(_BLOCK.sub(r"\1...", code) + "\n" + later, ast.Load)
+        names = [name for name in _names(dedent(block[2]), ast.Store) if name in needed]
+        return "\n".join(f"{block[1]}{name} = ..." for name in names) or f"{block[1]}..."
+
+    code = _BLOCK.sub(dots, code)
     lines = code.split("\n")
     nodes = ast.walk(ast.parse(code)) if _LINE_MARK.search(code) else ()
     statements = [n for n in nodes if isinstance(n, ast.Assign | ast.AnnAssign | ast.Return)]
@@ -80,6 +101,17 @@ def blank(code: str) -> str:
     if stray := next((line for line in lines if _MARK.search(line)), None):
         raise InputError(f"{stray.strip()!r} marks no assignment, return or closed block")
     return "\n".join(lines)
+
+
+def _names(code: str, use: type[ast.expr_context]) -> list[str]:
+    """The variables that code reads or sets, apart from those of its comprehensions and loops."""
+    nodes = list(ast.walk(ast.parse(code)))
+    loops = (node for node in nodes if isinstance(node, ast.comprehension | ast.For))
+    own = {
+        name.id for loop in loops for name in ast.walk(loop.target) if isinstance(name, ast.Name)
+    }
+    names = (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use))
+    return [name for name in dict.fromkeys(names) if name not in own]
 
 
 def solved(code: str) -> str:
@@ -126,17 +158,11 @@ def _copies(path: Path) -> Iterator[tuple[str, bytes]]:
         yield f"{reader}/lessons/{path.name}", _notebook(path, lesson)
         if exercises:
             try:
-                sheet = [_for_student(cell) if reader == "students" else cell for cell in exercises]
+                sheet = for_students(exercises) if reader == "students" else exercises
             except InputError as error:
                 raise InputError(f"{path.name}: {error}") from error
             sheet = [opening, *(_relinked(cell, "../lessons/") for cell in sheet)]
             yield f"{reader}/exercises/{path.name}", _notebook(path, sheet)
-
-
-def _for_student(cell: Cell) -> Cell:
-    if cell["cell_type"] != "code":
-        return cell
-    return cell | {"source": blank(cell["source"]), "outputs": [], "execution_count": None}
 
 
 def _relinked(cell: Cell, lessons: str) -> Cell:

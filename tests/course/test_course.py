@@ -8,7 +8,14 @@ from IPython.display import display
 
 from reprolib.errors import InputError
 from reprolib.study import places
-from reprolib.study.course import blank, has_solution, read_lesson, solved, write_course
+from reprolib.study.course import (
+    blank,
+    for_students,
+    has_solution,
+    read_lesson,
+    solved,
+    write_course,
+)
 
 LESSONS = sorted((places.published() / "notebooks").glob("0[1-8]_*.ipynb"))
 
@@ -30,6 +37,11 @@ LESSONS = sorted((places.published() / "notebooks").glob("0[1-8]_*.ipynb"))
 def test_blanks(code, expected):
     assert blank(code) == expected
     assert "SOLUTION" not in solved(code)
+
+
+def test_a_block_keeps_the_names_that_the_check_needs():
+    code = "# BEGIN SOLUTION\nhits = 3\nrecall = hits / 4\n# END SOLUTION"
+    assert blank(code, later="check(recall, 0.75, hint='hits')") == "recall = ..."
 
 
 @pytest.mark.parametrize(
@@ -102,9 +114,9 @@ def test_solutions_pass_their_checks_and_each_blank_fails(path, tmp_path, monkey
             # The student has solved the earlier exercises, and runs on to this one's check.
             end = next(n for n in range(index + 1, len(cells)) if is_check(cells[n]))
             attempt = dict(namespace)
-            for unsolved in cells[index:end]:
+            for unsolved in for_students(cells)[index:end]:
                 with suppress(Exception):
-                    exec(blank(unsolved["source"]), attempt)
+                    exec(unsolved["source"], attempt)
             with pytest.raises((AssertionError, NameError, TypeError, AttributeError)):
                 exec(cells[end]["source"], attempt)
             capsys.readouterr()
