@@ -22,6 +22,7 @@ os.environ.update(
     ONE_THREAD,
     REPROLIB_RESULTS=_results.name,
     REPROLIB_UPSTREAM="http://127.0.0.1:9",
+    REPROLIB_FIND_CASE_LAW="http://127.0.0.1:9",
     REPROLIB_DATA="sample",
     REPROLIB_JOBS="1",
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from reprolib.text.abbreviations import LEADING, OPENING, is_abbreviation
+from reprolib.text.abbreviations import LEADING, NUMBERING, OPENING, is_abbreviation
 from reprolib.text.tokens import stop_words
 
 LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
@@ -83,7 +83,8 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
     shortened = last.endswith(".") and is_abbreviation(last.strip("(.").lower())
     first = following.split(None, 1)[0]
     if shortened and width <= _WIDEST_WRAP and len(line) > width / 2:
-        closed = first.lower() in OPENING or bool(_NUMBER.match(following))
+        numbered = _NUMBER.match(following) and last.strip("(.").lower() not in NUMBERING
+        closed = first.lower() in OPENING or bool(numbered)
         dangling = not closed
     if runs_on or dangling or (following[0].islower() and not closed):
         return False
