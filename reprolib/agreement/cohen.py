@@ -145,7 +145,7 @@ def _cells(
         raise InputError(f"one annotator has {len(one)} ratings and the other {len(other)}")
     codes, labels = encode_labels(pd.concat([one, other]), order)
     codes = codes.reshape(2, -1)
-    rated = (codes >= 0).all(axis=0)
+    rated = (codes[0] >= 0) & (codes[1] >= 0)
     codes, size = codes[:, rated], len(labels)
     if label is not None:
         codes, size = codes == (labels.index(label) if label in labels else -1), 2

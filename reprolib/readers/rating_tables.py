@@ -11,7 +11,7 @@ from reprolib.readers.annotations import names_of
 from reprolib.readers.tables import read_table, unify_labels
 
 COLUMNS = ("item", "annotator", "label", "document", "text")
-_ALIASES = {
+ALIASES = {
     "item": ("item id", "sentence id", "id"),
     "annotator": ("annotator id", "rater", "coder", "worker", "worker id"),
     "label": ("rating", "role"),
@@ -71,7 +71,7 @@ def read_rating_tables(
 def _long(
     path: Path, owner: str | None, annotators: Sequence[str], notes: list[str]
 ) -> pd.DataFrame:
-    table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=_ALIASES)
+    table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=ALIASES)
     described = [name for name in ("item", "document", "text") if name in table]
     if "annotator" in table and "label" not in table:
         raise InputError(f"{path}: there is an 'annotator' column but no column named 'label'")

@@ -203,6 +203,7 @@ def test_a_path_for_each_annotator(tmp_path):
         ("📎\r\nAppeal allowed. So.", 3, 18, "Appeal allowed.", "Appeal allowed."),
         ("Appeal   allowed.", 0, 17, "Appeal allowed.", "Appeal   allowed."),
         ("Appeal\nallowed.", 0, 15, "Appeal\\nallowed.", "Appeal\nallowed."),
+        ("So. Appeal allowed.", 4.0, "19", None, "Appeal allowed."),
         ("So. Appeal allowed. ", 3, 20, " Appeal allowed. ", "Appeal allowed."),
     ],
 )
@@ -269,6 +270,12 @@ def test_inception_knows_who_did_not_start(tmp_path):
     }
     write(tmp_path, files | {"exportedproject.json": json.dumps({"annotation_documents": states})})
     assert read_annotations(tmp_path)[0].meta["annotators"] == ("ann", "bob", "dan")
+
+
+def test_one_annotators_folder_of_documents(tmp_path):
+    files = {"ann/x.tsv": tsv(WORK["ann"]), "ann/y.tsv": tsv(WORK["ann"]).replace("late", "void")}
+    found = read_annotations(write(tmp_path, files))
+    assert [(d.id, d.meta["annotators"]) for d in found] == [("x", ("ann",)), ("y", ("ann",))]
 
 
 def test_the_latest_annotation_counts(tmp_path):
@@ -350,7 +357,7 @@ BOMB = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><x>&b;</x>'
         (one_task(2, 17, "C", "Appeal allowed."), r"p.json: task 1: .* should hold 'Appeal"),
         (one_task(2, 99, "C"), "outside a text of 22"),
         (one_task(9, 2, "C"), "not a span"),
-        (one_task("/p[1]", "/p[1]", "C"), "HTML"),
+        ({"p.json": one_task("/p", "/p", "C")["p.json"].replace('"end"', '"startOffset"')}, "HTML"),
         (one_task(0, 5, "C", text="s3://bucket/case.txt"), "link"),
         ({"p.json": '[{"data": {"text": "x"}, "annotations": [{"result": []}]}]'}, "completed_by"),
         ({"p.json": '[{"data": {"text": "x"}, "annotations": []}]'}, "no annotations"),
@@ -363,7 +370,10 @@ BOMB = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><x>&b;</x>'
         (brat() | {"bob/case.txt": TEXT + " More."}, "text differs"),
         ({"annotation_ser/x/ann.ser": b"\xac\xed"}, "secondary format"),
         ({"x/ann.tsv": tsv(WORK["ann"]).replace("\tlate?", "\tsoon?")}, "'soon\\?' is not at"),
-        ({"x/ann.tsv": tsv(WORK["ann"]).replace("\t0-2", "\t9999999999-2")}, "does not fit"),
+        (
+            {"x/ann.tsv": tsv(WORK["ann"]).replace("\t0-2", "\t9999999999-9999999999")},
+            "does not fit",
+        ),
         ({"x/ann.json": cas_json(WORK["ann"]).replace('"end": 14', '"end": 99')}, "outside"),
         ({"x/ann.xmi": "<x/>"}, "TypeSystem.xml"),
         ({"x/ann.xmi": BOMB, "x/TypeSystem.xml": "<x/>"}, "DOCTYPE"),

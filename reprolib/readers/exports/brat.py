@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from reprolib.errors import InputError
 from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking
 from reprolib.readers.exports.members import Member
-from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets
+from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets, as_range
 from reprolib.text import Span
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s+(.*))?")
@@ -48,8 +48,8 @@ def read_spans(standoff: str, text: str) -> list[Span]:
         if not (found := _TEXT_BOUND.fullmatch(line)):
             raise InputError(f"line {number} is not a brat annotation: {line[:40]!r}")
         label, places, quote = found.groups()
-        fragments = [(int(start), int(end)) for start, end in map(str.split, places.split(";"))]
         try:
+            fragments = [as_range(*fragment.split()) for fragment in places.split(";")]
             if quote:
                 fragments = offsets.by_quote(fragments, quote)
             else:

@@ -66,7 +66,8 @@ def _layers(record: dict[str, Any], text: str) -> dict[Layer, list[Span]]:
         for mark in marks
     ]
     triples = [mark for mark in marks if isinstance(mark, list | tuple)]
-    places = offsets.Offsets(text).by_edges([(start, end) for start, end, _ in triples], _COUNTINGS)
+    ranges = [offsets.as_range(start, end) for start, end, _ in triples]
+    places = offsets.Offsets(text).by_edges(ranges, _COUNTINGS)
     spans = [Span(*place, as_name(mark[2])) for place, mark in zip(places, triples, strict=True)]
     classes = whole_text(text, [mark for mark in marks if not isinstance(mark, list | tuple)])
     layers = {Layer("spans"): spans, Layer("classes", whole=True): classes}

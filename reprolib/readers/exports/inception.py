@@ -15,7 +15,7 @@ _NOT_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
 def select(members: Sequence[Member]) -> list[Member]:
     """The annotators' files, without the curated and the source documents."""
     readable = [member for member in members if _is_readable(member)]
-    in_project = [member for member in readable if _place(member).parts[-3:-2] == ("annotation",)]
+    in_project = [member for member in readable if _in_project(member)]
     loose = [
         member
         for member in readable
@@ -38,7 +38,9 @@ def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Markin
     states = _states(members)
     contents = [_content(member, type_systems) for member in chosen]
     names = [(Path(_place(m)).absolute().parent.name, _place(m).stem) for m in chosen]
-    if _folder_an_annotator(names, [text for text, _, _ in contents]):
+    if not _in_project(chosen[0]) and _folder_an_annotator(
+        names, [text for text, _, _ in contents]
+    ):
         names = [(file, folder) for folder, file in names]
     for member, (name, user), (text, layers, sentences) in zip(
         chosen, names, contents, strict=True
@@ -55,6 +57,10 @@ def _is_readable(member: Member) -> bool:
         or member.opening.startswith("#FORMAT=WebAnno TSV 3")
         or "%FEATURE_STRUCTURES" in member.first_record
     )
+
+
+def _in_project(member: Member) -> bool:
+    return _place(member).parts[-3:-2] == ("annotation",)
 
 
 def _place(member: Member) -> PurePath:
@@ -82,7 +88,8 @@ def _folder_an_annotator(names: Sequence[tuple[str, str]], texts: Sequence[str])
         len({(name[part], text) for name, text in zip(names, texts, strict=True)})
         for part in (0, 1)
     )
-    return by_file < by_folder == len(names)
+    several_in_a_folder = len({folder for folder, _ in names}) < len(names)
+    return by_folder == len(names) and (by_file < len(names) or several_in_a_folder)
 
 
 def _states(members: Sequence[Member]) -> dict[tuple[str, str], str]:

@@ -8,7 +8,7 @@ from typing import Any
 from reprolib.errors import InputError
 from reprolib.readers.exports.marking import Layer, Marking, as_name, text_key, whole_text
 from reprolib.readers.exports.members import Member
-from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets
+from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets, as_range
 from reprolib.text import Span
 
 SKIPPED = "Ratings missing because the annotator skipped the task"
@@ -84,7 +84,7 @@ def _layers(results: Sequence[dict[str, Any]], offsets: Offsets) -> dict[Layer, 
         kind, value = result.get("type"), result.get("value")
         name = as_name(result.get("from_name", ""))
         if kind in ("hypertextlabels", "paragraphlabels") or (
-            kind == "labels" and isinstance(result["value"]["start"], str)
+            kind == "labels" and "startOffset" in result["value"]
         ):
             raise InputError("its spans are on HTML or dialogue, and only a Text tag can be read")
         if kind == "choices" and value and "start" not in value:
@@ -94,7 +94,7 @@ def _layers(results: Sequence[dict[str, Any]], offsets: Offsets) -> dict[Layer, 
         elif kind == "labels" and value:
             if _LINK.fullmatch(offsets.text):
                 raise InputError("it holds a link in place of its text: put the texts in the tasks")
-            place = value["start"], value["end"]
+            place = as_range(value["start"], value["end"])
             labels = [as_name(label) for label in value.get("labels") or [""]]
             spans = layers.setdefault(Layer(name), [])
             if value.get("text"):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 import regex
@@ -24,6 +25,14 @@ class Counting(NamedTuple):
 def utf16_length(text: str) -> int:
     """The length of a text as JavaScript and Java count it."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def as_range(start: object, end: object) -> Range:
+    """Two offsets from JSON, where a script may have turned 7 into 7.0 or "7"."""
+    first, last = (re.fullmatch(r"(\d{1,12})(?:\.0)?", str(offset)) for offset in (start, end))
+    if not first or not last or int(first[1]) > int(last[1]):
+        raise InputError(f"{start!r:.30} to {end!r:.30} is not a span of characters")
+    return int(first[1]), int(last[1])
 
 
 CHARACTERS = Counting("", len)
@@ -51,9 +60,6 @@ class Offsets:
 
     def convert(self, ranges: Sequence[Range], counting: Counting) -> list[Range] | None:
         """The ranges in characters, or None if one of them lies outside the text."""
-        for start, end in ranges:
-            if type(start) is not int or type(end) is not int or not 0 <= start <= end:
-                raise InputError(f"{start!r:.30} to {end!r:.30} is not a span of characters")
         units, characters = self._marks.get(counting) or self._measure(counting)
 
         def place(offset: int) -> int:
@@ -72,9 +78,11 @@ class Offsets:
             if found and "".join("".join(self.text[a:b] for a, b in found).split()) in wanted:
                 return found
         start, end = fragments[0][0], fragments[-1][1]
+        there = self.text[start:end]
+        skip = max(0, len(commonprefix([quote, there])) - 20)  # show where they part
         raise InputError(
-            f"the span {start} to {end} should hold {quote[:40]!r}, "
-            f"but the text there is {self.text[start:end][:40]!r}: was the text changed?"
+            f"the span {start} to {end} should hold {quote[skip : skip + 40]!r}, "
+            f"but the text there has {there[skip : skip + 40]!r}: was the text changed?"
         )
 
     def by_edges(self, ranges: Sequence[Range], countings: Sequence[Counting]) -> list[Range]:

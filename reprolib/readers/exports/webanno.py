@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reprolib.errors import InputError
 from reprolib.readers.exports.marking import Layer
-from reprolib.readers.exports.offsets import UTF16, Offsets, utf16_length
+from reprolib.readers.exports.offsets import UTF16, Offsets, as_range, utf16_length
 from reprolib.text import Span
 
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
@@ -32,7 +32,7 @@ def read_tsv(content: str) -> tuple[str, dict[Layer, list[Span]], list[Span]]:
         elif line.strip() and not line.startswith("#"):
             if not (row := _ROW.match(line)):
                 raise InputError(f"line {number} is not a row of WebAnno TSV: {line[:40]!r}")
-            start, end = int(row[2]), int(row[3])
+            start, end = as_range(row[2], row[3])
             if waiting:
                 if not length <= start <= len(content) + _MOST_LOST:
                     raise InputError(f"line {number}: the offset {start} does not fit the text")
