@@ -28,7 +28,9 @@ def collect(
     query: Annotated[str | None, typer.Option(help="Words that the text must hold.")] = None,
     party: Annotated[str | None, typer.Option(help="A word of a party's name.")] = None,
     judge: Annotated[str | None, typer.Option(help="A word of a judge's name.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Download judgments from Find Case Law, under its licence. Run it again to resume."""

@@ -1,0 +1,50 @@
+"""Outcome prediction for UK appeals, after Strickson and De La Iglesia (ICISS 2020).
+
+Reading the outcome that a decision states is in :mod:`reprolib.text.rulings`, and downloading
+judgments is in :mod:`reprolib.outcomes.collector`.
+"""
+
+from reprolib.outcomes.audit import p_value, repeated_folds, ridge, share_right, with_shuffles
+from reprolib.outcomes.cases import (
+    Case,
+    Speech,
+    drop_disposition,
+    drop_endings,
+    drop_outcome_words,
+    keep_opening,
+    read_case,
+)
+from reprolib.outcomes.grid import BUDGETS, classifiers, feature_sets, topic_model
+from reprolib.outcomes.ngrams import Ngrams, Vocabulary, count_ngrams
+from reprolib.outcomes.preprocessing import preprocess, vocabulary_sizes
+from reprolib.outcomes.search import Tunable, random_search, search_and_test
+from reprolib.outcomes.views import describe, view_features
+
+__all__ = [
+    "BUDGETS",
+    "Case",
+    "Ngrams",
+    "Speech",
+    "Tunable",
+    "Vocabulary",
+    "classifiers",
+    "count_ngrams",
+    "describe",
+    "drop_disposition",
+    "drop_endings",
+    "drop_outcome_words",
+    "feature_sets",
+    "keep_opening",
+    "p_value",
+    "preprocess",
+    "random_search",
+    "read_case",
+    "repeated_folds",
+    "ridge",
+    "search_and_test",
+    "share_right",
+    "topic_model",
+    "view_features",
+    "vocabulary_sizes",
+    "with_shuffles",
+]

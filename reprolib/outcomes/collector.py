@@ -214,7 +214,9 @@ class _Client:
             for chunk in reply.iter_content(2**16):
                 body += chunk
                 if len(body) > LARGEST_REPLY:
-                    raise UnavailableError(f"{self.host} sent over {LARGEST_REPLY >> 20} MB at once")
+                    raise UnavailableError(
+                        f"{self.host} sent over {LARGEST_REPLY >> 20} MB at once"
+                    )
         return reply, bytes(body)
 
 

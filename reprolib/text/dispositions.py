@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from reprolib.text import ruling_words as wording
@@ -11,10 +12,11 @@ Subject = Literal["appeal", "decision", "application", "cross-appeal"]
 Voice = Literal["own", "past", "recited", "hypothetical"]
 
 _CONTEXT = 400  # characters either side of a verb that may bear on it
+_MOST_VERBS = 12  # more than this make a table, or a text without stops, and not a sentence
 
 
 class Disposition(NamedTuple):
-    """One thing done with an ``appeal``, the ``decision`` below, an ``application`` or a cross-appeal.
+    """One thing done with an appeal, the decision below, an application or a cross-appeal.
 
     ``outcome`` is from the side of whoever brought it, so affirming a decision is ``dismiss``.
     ``voice`` is ``own`` for the writer's ruling and ``past`` for one in a past tense ("we allowed",
@@ -46,7 +48,7 @@ def dispositions(sentence: str) -> list[Disposition]:
 def states_ruling(sentence: str) -> bool:
     """Whether the writer rules in this sentence, rather than recounts or supposes a ruling.
 
-    >>> states_ruling("We reverse."), states_ruling("She submits that the appeal should be allowed.")
+    >>> states_ruling("We reverse."), states_ruling("She says that the appeal must be allowed.")
     (True, False)
     """
     return any(found.voice in ("own", "past") for found in dispositions(sentence))
@@ -60,9 +62,9 @@ def _simplified(text: str) -> str:
 
 
 def _active(text: str) -> Iterator[Disposition]:
-    """ "I would dismiss the appeal", "the Court allows it", "we affirm"."""
+    """As in "I would dismiss the appeal", "the Court allows it", "we affirm"."""
     subject: Subject | None = None
-    for verb in wording.VERB.finditer(text):
+    for verb in islice(wording.VERB.finditer(text), _MOST_VERBS):
         before, after = _around(text, verb)
         if target := wording.OBJECT.match(after):
             subject, named, after = _subject(target["noun"]), target["named"], after[target.end() :]
@@ -72,6 +74,8 @@ def _active(text: str) -> Iterator[Disposition]:
             subject, named, after = "appeal", "", after.removeprefix(" it").removeprefix(" them")
         elif wording.NO_OBJECT.match(text, verb.start()):
             subject, named = "decision", ""
+        elif re.fullmatch(r"(?: it| them)?(?: with costs)?\.", after) and " would" in before:
+            subject, named = "application", ""  # of what, the sentence does not say
         else:
             continue
         voice = "own" if wording.PROPER_COURSE.search(before) else _active_voice(before, verb[0])
@@ -80,14 +84,17 @@ def _active(text: str) -> Iterator[Disposition]:
 
 
 def _passive(text: str) -> Iterator[Disposition]:
-    """ "The appeal must be dismissed", "the judgment is affirmed", "the appeal fails"."""
+    """As in "the appeal must be dismissed", "the judgment is affirmed", "the appeal fails"."""
     subject: Subject | None = None
     voice: Voice = "recited"
-    for verb in wording.PASSIVE.finditer(text):
+    for verb in islice(wording.PASSIVE.finditer(text), _MOST_VERBS):
         before, after = _around(text, verb)
         auxiliary = verb["auxiliary"] or verb["modal"] or ""
         target = _grammatical_subject(before)
-        if auxiliary or verb["intransitive"]:
+        if auxiliary and wording.IT.search(before) and verb["participle"] == "dismissed":
+            subject, target = "appeal" if re.search(r"\bappeal", before) else "application", None
+            voice = _passive_voice(before, verb[0], after)
+        elif auxiliary or verb["intransitive"]:
             if target is None:
                 continue
             voice = _passive_voice(before[: target.start("noun")], verb[0], after)
@@ -107,7 +114,7 @@ def _passive(text: str) -> Iterator[Disposition]:
 
 
 def _grammatical_subject(before: str) -> re.Match[str] | None:
-    """The last noun that could be ruled on, but not the "order" of "the appeal against the order"."""
+    """The last noun that could be ruled on: "appeal" in "the appeal against the order"."""
     nouns = (wording.SUBJECT.match(before, noun.start()) for noun in wording.NOUN.finditer(before))
     candidates = [noun for noun in nouns if noun]
     free = [noun for noun in candidates if not wording.GOVERNED.search(before[: noun.start()])]
@@ -148,11 +155,15 @@ def _judge(
         return
     allowed = bool(succeeds.match(verb))
     clause = wording.CLAUSE_END.split(after, maxsplit=1)[0]
-    if wording.INDEFINITE.search(named):
+    if voice == "past" and wording.PRECEDENT.match(after):
+        voice = "recited"
+    elif wording.INDEFINITE.search(named):
         voice = "recited"  # "an appeal is allowed where ..." states a rule
     elif voice != "recited" and (wording.CONDITION_AFTER.match(after) or (negated and not allowed)):
         voice = "hypothetical"
-    if subject == "application" and wording.SIDE_ISSUE.search(f"{named} {clause[:40]}"):
+    if subject in wording.SIDE_ISSUE and wording.SIDE_ISSUE[subject].search(
+        f"{named} {clause[:60]}"
+    ):
         return
     narrow = bool(wording.NARROW_NAME.search(named) or wording.NARROW_CLAUSE.match(clause))
     outcome: Outcome = "allow" if allowed and not negated else "dismiss"
@@ -166,7 +177,7 @@ def _judge(
 
 
 def _active_voice(before: str, verb: str) -> Voice:
-    writers = list(wording.WRITER.finditer(before))
+    writers = list(wording.WRITER.finditer(f"{before}{verb} "))
     if not writers or _in_quotation(before):
         return "recited"
     writer = writers[-1]
@@ -186,7 +197,10 @@ def _active_voice(before: str, verb: str) -> Voice:
         return "recited"
     if writer[0] not in ("i", "we") and wording.REPORTING.search(before[: writer.start()]):
         return "recited"
-    if wording.CONDITION.search(before):
+    if writer[0] == "the court" and re.search("must|shall|should|can", between):
+        return "recited"  # a statute's words
+    # In "had it been late I would have allowed it, but I would not", the condition ends at "but".
+    if wording.CONDITION.search(before.rpartition(", but ")[2]):
         return "hypothetical"
     if not past:
         return "own"
@@ -200,6 +214,10 @@ def _passive_voice(before: str, verb: str, after: str) -> Voice:
     reports = list(wording.REPORTING.finditer(before))
     if _in_quotation(before) or wording.BY_ANOTHER.match(after):
         return "recited"
+    if wording.ORDERS_THAT.search(before):
+        return "own"
+    if verb.startswith(" be "):
+        return "recited"
     if reports and not wording.CONCLUDING_CLAUSE.match(before):
         if not writers:
             return "recited"
@@ -212,7 +230,9 @@ def _passive_voice(before: str, verb: str, after: str) -> Voice:
         return "past" if wording.CONCLUDING.search(before + verb) else "recited"
     if wording.CONDITION.search(before) or wording.DOUBT.search(before):
         return "hypothetical"
-    return "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb) else "own"
+    return (
+        "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb) else "own"
+    )
 
 
 def _in_quotation(before: str) -> bool:

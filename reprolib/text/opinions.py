@@ -42,7 +42,8 @@ _STYLES = (
 )
 _HEADINGS = tuple(re.compile(style) for style in _STYLES)
 _LINE_START = re.compile(
-    r"(?:\A|(?<=[\r\n]))[ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]|\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
+    r"(?:\A|(?<=[\r\n]))[ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]"
+    r"|\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
 )
 # A cheap look at a line's opening, which spares nearly every line the patterns above.
 _MAY_HEAD = re.compile(
@@ -56,9 +57,14 @@ _NOT_A_JUDGE = re.compile(
     r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
     r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
 )
-_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) ")
+_FIRST_PERSON = re.compile(
+    r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) "
+)
 _PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED)\b")
 _ONLY_AGREES = re.compile(r".{0,150}\bagree\b.{0,80}", re.DOTALL)
+_DELIVERED_FOR = re.compile(
+    r"The (?:judgment|reasons) of (.{1,250}?) w(?:as|ere) delivered by\W*\d*\W*$"
+)
 _DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
 _SAYS_DISSENT = re.compile(
     r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
@@ -121,6 +127,10 @@ def judges_behind(document: Document, opinion: Opinion) -> int:
         return 1
     printed = " ".join(document.text[heading.start : heading.end].split())
     joining = re.search(r"with whom (.+?) (?:agree|join|concur)", printed, re.IGNORECASE)
+    # Canadian reports name them all in a line above the heading.
+    above = " ".join(document.text[max(0, opinion.start - 300) : opinion.start].split())
+    if delivered := _DELIVERED_FOR.search(above):
+        return len(surnames(delivered[1]))
     return max(1, len(surnames(heading.judge))) + (len(surnames(joining[1])) if joining else 0)
 
 

@@ -12,22 +12,35 @@ ANY_VERB = _(
 SIMPLIFICATIONS = (
     (_(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
     (_(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
-    (_(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b|\bappeals? (?:court|tribunal)s?"), "lowercourt"),
+    (
+        _(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b|\bappeals? (?:court|tribunal)s?"),
+        "lowercourt",
+    ),
     (_(r"\bleave to appeal"), "permission"),
     (_(r"\bsummary judge?ment"), "summaryjudgment"),
     (_(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"), r"\1"),
     (_(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
-    (_(r"\bon appeal\b|\beven if\b|\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
+    (
+        _(
+            r"\bon appeal\b|\beven if\b|\bif only\b|\bif (?:necessary|(?:my"
+            r"|your) l\w+(?: and my l\w+)? agrees?)"
+        ),
+        "",
+    ),
     (_(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
     (_(r"  +"), " "),
 )
 
 # What is ruled on, and the verbs that go with it.
 _REQUEST = (
-    r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision|request)s?"
+    r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision"
+    r"|request)s?"
     r"|service connection|entitlement"
 )
-_DECISION = r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling)s?"
+_DECISION = (
+    r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling|dismissal"
+    r"|denial)s?"
+)
 DECISION = _(_DECISION)
 _NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
 NOUN = _(rf"\b{_NOUN}")
@@ -36,30 +49,38 @@ VERBS_FOR = {
     "decision": (_("revers|vacat|set|quash|overturn|recall"), _("affirm|uph|confirm")),
 }
 VERB = _(
-    r"\b(?:(?:allow|dismiss|grant|reject|affirm|confirm|quash|overturn|recall|uphold)(?:e?s|ed|ing)?"
+    r"\b(?:(?:allow|dismiss|grant|reject|affirm|confirm|quash|overturn|recall|uphold)(?:e?s|ed"
+    r"|ing)?"
     r"|(?:refus|revers|vacat)(?:es?|ed|ing)|den(?:y|ies|ied)|upheld|sets? aside)\b"
 )
 _STOPS = (
-    "to|that(?! appeal)|which|for|on|as(?! appeal)|with|because|but|is|was|be|by|from|against|it|them"
-    "|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
+    "to|that(?! appeal)|which|for|on|as(?! appeal)|with|because|but|is|was|be|by|from|against"
+    "|it|them|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
 )
 OBJECT = _(
     r"(?P<named>(?:,? in part,?)?(?: (?!(?:" + _STOPS + r")\b)[^\s;:.]+){0,11}?) " + _NOUN
     + r"(?! (?:appeal|crossappeal|motion))"
 )  # fmt: skip
-PRONOUN = _(r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with| in))\b(?! to )")
-NO_OBJECT = _(r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))")
+PRONOUN = _(
+    r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with"
+    r"| in))\b(?! to )"
+)
+NO_OBJECT = _(
+    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))"
+)
 
 _ADVERB = (
     r"(?:\w+ly|therefore|thus|also|too|hereby|now|then|so|still|all|both|each|however|likewise"
     r"|nonetheless|nevertheless|myself|not|hence|in (?:part|consequence|the result|any event)"
-    r"|by (?:a )?majority|in each case|in (?:my|our) \w+|for (?:my|our) (?:own )?part|for th\w+ reasons?|and (?:it )?(?:is|are))"
+    r"|by (?:a )?majority|in each case|in (?:my|our) \w+|for (?:my|our) (?:own )?part"
+    r"|for th\w+ reasons?(?: given(?: by \w+ \w+)?)?|and (?:it )?(?:is|are))"
 )
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
 PASSIVE = _(
-    rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is|are) (?:liable|due)){_ADVERBS} to)"
-    rf"{_ADVERBS} (?:be|stand|have been)|is|are|was|were|stands?|ha(?:s|ve) been))?"
+    rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is"
+    rf"|are){_ADVERBS} (?:liable|due)){_ADVERBS} to)"
+    rf"{_ADVERBS} (?:be|stand|have been)|is|are|be|was|were|stands?|ha(?:s|ve) been))?"
     rf"(?(auxiliary){_ADVERBS}|(?: (?:partly|partially))?)"
     r" (?P<participle>allowed|dismissed|granted|denied|refused|rejected|upheld|affirmed|confirmed"
     r"|reversed|vacated|quashed|overturned|recalled|set aside)\b(?! to (?!th|a ))"
@@ -72,8 +93,12 @@ SUBJECT = _(
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
-GOVERNED = _(r"\b(?:of|against|from|in|on|to|under|by|for)(?: (?!and\b|that\b|reason)[^\s,;]+){0,3} $|appeals? and (?:the )?$")
+GOVERNED = _(
+    r"\b(?:of|against|from|in|on|to|under|by|for)(?: (?!and\b|that\b|reason)[^\s,;]+){0,3} $"
+    r"|appeals? and (?:the )?$"
+)
 PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
+IT = _(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
 HEADLINE = _(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
     rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly)?"
@@ -83,46 +108,75 @@ CARRIES_ON = _(rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}}
 # Who is speaking.
 WRITER = _(
     r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board"
+    r"|the tribunal(?= (?:\w+ly |therefore )?\w+s )"
     r"|(?<=^)it(?= (?:\w+ly |also |therefore )?\w+s )|(?<=however, )it)\b(?!')"
 )
 LEADS_TO_VERB = _(
-    r"(?:,? (?:would|will|shall|should|must|do|does|have|has|had|am|are|cannot|can|reached|come|of|the"
+    r"(?:,? (?:would|will|shall|should|must|do|does|have|has|had|am|are|cannot|can|reached|come"
+    r"|of|the"
     r"|(?:propose|decided?|compelled|constrained|bound|inclined|minded|proceeds?|goes on|agree"
-    rf"|no (?:option|choice|alternative) but|to) ?(?:to)?|{_ADVERB}"
+    rf"|unable|decline|see no reason|no (?:option|choice|alternative) but|to) ?(?:to)?|{_ADVERB}"
     r"|(?:by|in) (?:a|the) [\w ,:–-]{0,30}?(?:majority|decision|judgment)(?: of [\w :–-]{3,16}?)?"
-    r"|by majority|by \w+ to \w+)\b,?|, [^;]{1,120}?,){0,7} "
+    r"|by majority|by \w+ to \w+)\b|, [^,;]{1,120}(?=,)){0,8},? "
 )
-PROPER_COURSE = _(r"^\W*the (?:proper|right|appropriate) (?:course|order) is(?: \w+)? to $")
+PROPER_COURSE = _(
+    r"^\W*(?:the (?:proper|right|appropriate) (?:course|order)|(?:my|our) decision"
+    r"|the decision of th\w+(?: upper)? (?:tribunal|court)) is(?: \w+)? to $"
+)
+ORDERS_THAT = _(
+    r"(?:^ordered|(?:is|hereby) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
+    r"|propose)) that"
+)
 LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
-COORDINATED = _(rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to|it))?{_ADVERBS} $")
-OTHER_COURT = _(r"\b(?:court|lowercourt|judge|tribunal|house|division|which|who|he|she|they|was|were)\b")
+COORDINATED = _(
+    rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to"
+    rf"|it))?{_ADVERBS} $"
+)
+OTHER_COURT = _(
+    r"\b(?:court|lowercourt|judge|tribunal|house|division|which|who|he|she|they|was|were)\b"
+)
 REPORTS_COURT = _(
     r"\b(?:submits?|contends?|argues?|asks?|urges?|requests?|says?|suggests?|submitted|contended"
-    r"|argued|urged)(?: that)? (?:we|th\w+ court)$|\b(?:where|when|whether|should|will) (?:we|th.*t)$"
+    r"|argued|urged)(?: that)? (?:i|we|th\w+ court)$"
+    r"|\b(?:where|when|whether|should|will) (?:i|we|th\w+ \w+)$"
     r"|^(?:in|see) [^,]{0,60} v [^;]* (?:we|court)$"
 )
 REPORTING = _(
     r"\b(?:(?:submi[ts]|conten[dt]|argu|conclu[ds]|consider|suggest|decid|accept|agree|propos|urg"
     r"|assert|maintain|claim|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
     r"|says?|said|held|found|thought|case is|position is|(?:his|her|their|the) (?:view|opinion))"
-    r"(?<!hereby ordered)(?<!is ordered)(?<!my conclusion)(?<!our conclusion)"
+    r"(?<!my conclusion)(?<!our conclusion)"
     r"(?:(?: (?:\w+ly|with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b)|according to"
+    r"|\b(?:says?|said|argue[sd]|submit(?:s|ted)|contend(?:s|ed)|held) (?=(?:the|this|his|her) )"
     r"|(?<=\w )(?:said|says|stated|held|concluded|ordered|submitted)(?: [\w ]{1,30})?:"
 )
+PRECEDENT = _(r" in [^,;]{1,60} v ")
 BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
-CONCLUDING = _(r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly \w+$")
-CONCLUDING_CLAUSE = _(r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $")
+CONCLUDING = _(
+    r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly \w+$"
+)
+CONCLUDING_CLAUSE = _(
+    r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $"
+)
 CONDITION = _(
-    r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional|in the event that|otherwise have"
-    r"|(?:^|(?<=, )|(?<=but ))(?:had|were) (?:i|we|it|th\w+)|would otherwise|at first|initially)\b"
+    r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional"
+    r"|in the event that|otherwise have"
+    r"|(?:^|(?<=, )|(?<=but ))(?:had|were) (?:i|we|it|th\w+)|would otherwise|^should th\w+"
+    r"|at first|initially)\b"
 )
 CONDITION_AFTER = _(r",? (?:only |but only )?(?:if|unless|where|when|had|were it)\b")
-DOUBT = _(r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$|\bcannot a")
-NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable) to)(?: \w+ly| therefore| have)? $")
+DOUBT = _(r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$")
+NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable|no reason) to)(?: \w+ly| therefore| have)? $")
 
 # How much is ruled on.
 INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
-SIDE_ISSUE = _(r"\b(?:permission|certiorari|costs|pending|extension|condon|adjourn|interven)")
+SIDE_ISSUE = {
+    "application": _(
+        r"\b(?:permission|certiorari|costs of|for costs|pending|extension|condon|adjourn"
+        r"|interven)|  that "
+    ),
+    "decision": _(r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"),
+}
 CLAUSE_END = _(r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b")
 PARTLY = _(
     r"\bin part\b(?! \d| [ivx]+\b)|\bpart(?:ly|ially|iellement)\b|\ben partie\b"
@@ -134,10 +188,12 @@ LIMITED_AFTER = _(
     r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
 )
 NARROW_NAME = _(
-    r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on|against)\b|'|(?<!thi)s$"
+    r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on"
+    r"|against)\b|'|(?<!thi)s$"
 )
 NARROW_CLAUSE = _(
-    r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)|(?:in)?so ?far"
+    r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)"
+    r"|(?:in)?so ?far"
     r"|on (?:th(?:is|at)|the \w+(?: \w+)?|ground|issue|count)\b(?! that| ground that))"
 )
 
@@ -149,14 +205,33 @@ _PASSIVE_FR = (
     r" (?:(?:est|sont|doit|doivent|être|donc) ){0,3}"
 )
 _ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
-_WHOLE = r"(?: in part)?(?=\W*$|(?:,|;| and) (?:\w+ ){0,3}(?:re[mv]|aff|vac|dis|ren)| with | as mod)"
+_WHOLE = (
+    r"(?: in part)?(?=\W*$|(?:,|;| and) (?:\w+ ){0,3}(?:re[mv]|aff|vac|dis|ren)| with | as mod)"
+)
 # Each is a pattern, whether it lets the appellant win, and what it rules on.
 FORMULAS = (
     (_(rf"{_ALONE}affirmed{_WHOLE}"), False, "decision"),
     (_(rf"{_ALONE}(?:reversed|vacated){_WHOLE}"), True, "decision"),
-    (_(rf"(?:\brejette|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté"), False, "appeal"),
-    (_(rf"(?:\baccueille|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"), True, "appeal"),
-    (_(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"), True, "appeal"),
+    (
+        _(rf"(?:\brejette(?:rais)?|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté"),
+        False,
+        "appeal",
+    ),
+    (
+        _(rf"(?:\baccueille(?:rais)?|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"),
+        True,
+        "appeal",
+    ),
+    (
+        _(r"^(?:article \w+ ?: )?l[ae]s? (?:requête|pourvoi)s? de [^;]{1,80} (?:est|sont) rejeté"),
+        False,
+        "appeal",
+    ),
+    (
+        _(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"),
+        True,
+        "appeal",
+    ),
     (_(rf"(?:^|[:;,] ?|cour )confirme\b(?={_DECISION_FR})"), False, "decision"),
     (_(rf"(?:^|[:;,] ?|cour )(?:infirme|réforme)\b(?={_DECISION_FR})"), True, "decision"),
 )
@@ -164,4 +239,6 @@ PARTLY_FRENCH = _(
     r"s?,? (?:mais )?(?:seulement|uniquement|partiellement|en partie|sauf|en ses seules)\b"
     r"|[^;]{0,80}?, (?:sauf|mais seulement) en ce\b"
 )
-RECITED_FRENCH = _(r"\b(?:si|qui|qu'il|qu'elle|demande|soutient|a été|attaqué)\b[^:;]{0,60}$|«[^»]*$")
+RECITED_FRENCH = _(
+    r"\b(?:si|qui|qu'il|qu'elle|demande|soutient|a été|attaqué)\b[^:;]{0,60}$|«[^»]*$"
+)

@@ -31,8 +31,13 @@ _AGREES = re.compile(
     r"|^(?:Agreed|So do I)\."
 )
 _WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
+_LAST_LINES = 20
+_LARGEST_BENCH = 50
+_COURTS_ORDER = re.compile(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
 _OUTVOTED = re.compile(r"\b(?:I|[Ww]e) would\b.{0,30}\bhave (?:allowed|dismissed)")
-_RESERVES = re.compile(r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I)
+_RESERVES = re.compile(
+    r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I
+)
 _JUDGE = re.compile(
     r"\b(?:Lord|Lady|Sir|Dame|Justice)(?: [A-Z][\w'’-]+){1,3}|\b[A-Z][\w'’-]+ (?:L?J|JA|CJ|MR)\b"
 )
@@ -74,15 +79,16 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
     votes: dict[Outcome, float] = Counter()
     for ruling, judges in counted:
         votes[ruling.outcome] += judges
-    if not votes:
-        return _headnote_ruling(document)
-    if all(ruling.evidence and _OUTVOTED.search(ruling.evidence.text) for ruling, _ in counted):
-        return _headnote_ruling(document)
     leaders = [outcome for outcome in votes if votes[outcome] == max(votes.values())]
-    if len(leaders) > 1:
-        return Ruling()
+    outvoted = all(
+        ruling.evidence and _OUTVOTED.search(ruling.evidence.text) for ruling, _ in counted
+    )
+    if len(leaders) != 1 or outvoted:
+        return _reported_ruling(document)
     majority = [ruling for ruling, _ in counted if ruling.outcome == leaders[0]]
-    stated = (ruling for ruling in majority if ruling.evidence and states_ruling(ruling.evidence.text))
+    stated = (
+        ruling for ruling in majority if ruling.evidence and states_ruling(ruling.evidence.text)
+    )
     return next(stated, majority[0])
 
 
@@ -99,7 +105,9 @@ def opinion_rulings(document: Document) -> list[Ruling]:
         _closing_ruling(part)._replace(opinion=opinion)
         for part, opinion in zip(parts, document.opinions, strict=True)
     ]
-    for _ in range(2):  # a judge may agree with a later one, who agrees with a third
+    for _ in range(
+        2 if len(rulings) <= _LARGEST_BENCH else 0
+    ):  # a judge may agree with a later one, who agrees with a third
         for index, ruling in enumerate(rulings):
             if ruling.outcome == "unknown" and len(rulings) > 1:
                 rulings[index] = _by_agreement(ruling, parts[index], rulings)
@@ -133,21 +141,19 @@ def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
         for disposition in dispositions(sentence.text)
     ]
     on_appeal = any(statement.disposition.subject == "appeal" for statement in found)
+    closing = 0.9 * len(sentences) - 10
     for subject in ("appeal", "decision", "application"):
         for voice in ("own", "past"):
             chosen = [s for s in found if s.disposition[1:3] == (subject, voice)]
             # Far from the end, the weaker forms are remarks on some step along the way.
-            closing = [s for s in chosen if s.position >= 0.9 * len(sentences) - 10]
-            if subject != "appeal" and (on_appeal or voice == "past"):
-                chosen = closing
-            else:
-                chosen = [s for s in chosen if s in closing or _stands_anywhere(s)]
+            weak = subject != "appeal" and (on_appeal or voice == "past")
+            chosen = [s for s in chosen if s.position >= closing or (not weak and _is_plain(s))]
             if chosen:
                 return chosen
     return []
 
 
-def _stands_anywhere(statement: _Statement) -> bool:
+def _is_plain(statement: _Statement) -> bool:
     plain = statement.disposition.voice == "own" and not statement.disposition.narrow
     return plain or bool(_WRITER.search(statement.sentence.text))
 
@@ -155,8 +161,8 @@ def _stands_anywhere(statement: _Statement) -> bool:
 def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
     statements = _statements(sentences)
     personal = [s for s in statements if _WRITER.search(s.sentence.text)]
-    if personal:  # a judge who is outvoted may close by recording what the majority has decided
-        statements = [s for s in statements if not _records_majority(s.sentence.text)] or personal
+    if personal:  # the court's own order may follow the last opinion, even a dissent
+        statements = [s for s in statements if not _records_order(s.sentence.text)] or personal
     whole = {s.sentence: s.disposition.outcome for s in personal if not s.disposition.narrow}
     if not statements or {"allow", "dismiss"} <= set(whole.values()):
         return Ruling()  # nobody decides one appeal both ways: a dissent has lost its heading
@@ -166,8 +172,8 @@ def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
     return _combined(statements[::-1])
 
 
-def _records_majority(sentence: str) -> bool:
-    return "majority" in sentence and not re.search(r"\bI would\b", sentence)
+def _records_order(sentence: str) -> bool:
+    return bool(_COURTS_ORDER.search(sentence)) and not re.search(r"\bI\s+would\b", sentence)
 
 
 def _first_ruling(sentences: Sequence[Sentence]) -> Ruling:
@@ -179,9 +185,12 @@ def _first_ruling(sentences: Sequence[Sentence]) -> Ruling:
     return Ruling()
 
 
-def _headnote_ruling(document: Document) -> Ruling:
+def _reported_ruling(document: Document) -> Ruling:
+    """What the headnote or the closing line of a law report says, when the opinions do not."""
     front = Opinion(None, 0, document.opinions[0].start if document.opinions else 0)
-    return _first_ruling(sentences_of(document, front))
+    last_lines = document.sentences[-_LAST_LINES:] if len(document.opinions) > 1 else ()
+    closing = [sentence for sentence in last_lines if _records_order(sentence.text)]
+    return _first_ruling([*sentences_of(document, front), *closing])
 
 
 def _combined(statements: Iterable[_Statement]) -> Ruling:
@@ -197,7 +206,9 @@ def _combined(statements: Iterable[_Statement]) -> Ruling:
     return Ruling("mixed", next(both_ways, first))
 
 
-def _by_agreement(ruling: Ruling, sentences: Sequence[Sentence], rulings: Sequence[Ruling]) -> Ruling:
+def _by_agreement(
+    ruling: Ruling, sentences: Sequence[Sentence], rulings: Sequence[Ruling]
+) -> Ruling:
     assert ruling.opinion
     others = [other for other in rulings if other.opinion != ruling.opinion]
     opening = sentences[:_OPENING_SENTENCES]
@@ -212,7 +223,9 @@ def _by_agreement(ruling: Ruling, sentences: Sequence[Sentence], rulings: Sequen
         )
         own = surnames(ruling.opinion.judge or "")
         names = [name for name in surnames(",".join(mentions)) if name not in own]
-        if not names and re.match(r" with the (?:\w+ )?(?:judge|court|trib)\b", text[agrees.end() :]):
+        if not names and re.match(
+            r" with the (?:\w+ )?(?:judge|court|trib)\b", text[agrees.end() :]
+        ):
             continue
         followed = _followed(names, others, dissenting=ruling.opinion.dissenting)
         outcomes = {other.outcome for other in followed} - {"unknown"}

@@ -171,5 +171,9 @@ def test_a_real_page_of_the_feed_is_read(service, shared, tmp_path):
     page = (shared / "formats/find-case-law-feed.xml").read_bytes()
     service.replies["/atom.xml"] = [(200, {}, page)]
     entries = [entry for entry, _ in collector.collect(tmp_path, licensed=True)]
-    assert entries[1][1:4] == ("R v Perry", "United Kingdom Supreme Court", "2025-04-30T00:00:00+00:00")
+    assert entries[1][1:4] == (
+        "R v Perry",
+        "United Kingdom Supreme Court",
+        "2025-04-30T00:00:00+00:00",
+    )
     assert len(entries) == page.count(b"<entry>") + 2  # then the stand-in's second page

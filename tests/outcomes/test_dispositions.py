@@ -1,4 +1,4 @@
-"""One sentence at a time. The sentences are model-written, in the courts' usual forms."""
+"""A sentence or two at a time. They are model-written, in the courts' usual forms."""
 
 import pytest
 from hypothesis import given, settings
@@ -34,6 +34,7 @@ ALLOW = [
     "The Supreme Court, by a majority of 3 to 2, allows the appeal.",
     "The Supreme Court grants leave to appeal and then goes on to allow the appeal.",
     "We reverse.",
+    "It therefore allows the appeal.",
     "We vacate the judgment and remand for further proceedings.",
     "The judgment of the Court of Appeals is reversed, and the case is remanded.",
     "REVERSED AND REMANDED.",
@@ -43,6 +44,19 @@ ALLOW = [
     "CASSE ET ANNULE, en toutes ses dispositions, l'arrêt rendu le 5 janvier 2023 ;",
     "Je suis d’avis d’accueillir le pourvoi.",
     "Infirme le jugement en toutes ses dispositions ;",
+    "In the result, the appeal succeeds and is hereby allowed.",
+    "The Board will humbly advise His Majesty that the appeal should be allowed.",
+    "It is ordered that the appeal be allowed.",
+    "The decision of the Upper Tribunal is to allow the appeal.",
+    "The judgment of the Supreme Court of Ohio is reversed.",
+    "We therefore reverse the district court's grant of summary judgment and remand.",
+    "We hold that it does, and reverse.",
+    "The Court of Appeal dismissed the appeal. I would allow it.",
+    "The judge would have dismissed the appeal, but I would allow it.",
+    "I would accordingly allow the appeal by the Secretary of State for the Home Department.",
+    "We allow the appeal and quash the conviction.",
+    "The appeal is upheld with costs.",
+    "Pour ces motifs, j'accueillerais l'appel.",
 ]
 DISMISS = [
     "I would dismiss the appeal.",
@@ -70,7 +84,7 @@ DISMISS = [
     "The judgment of the district court is AFFIRMED.",
     "AFFIRMED.",
     "The petition for review is DENIED.",
-    "IT IS HEREBY ORDERED that Plaintiff's motion for reconsideration (Dkt. 37) is DENIED.",
+    "IT IS HEREBY ORDERED that Plaintiff's motion for reconsideration (ECF No. 37) is DENIED.",
     "Plaintiff’s Motion for Summary Judgment (Doc. No. 68) is DENIED.",
     "We dismissed the appeal with costs, except that we varied the interest.",
     "The application for judicial review is dismissed.",
@@ -78,6 +92,45 @@ DISMISS = [
     "REJETTE le pourvoi ;",
     "Le pourvoi est rejeté.",
     "Confirme le jugement entrepris ;",
+    "For these reasons, the appeal is dismissed with costs to the respondent fixed at $5,000.",
+    "I would dismiss.",
+    "I see no reason to allow this appeal.",
+    "I am unable to allow the appeal.",
+    "We decline to allow the appeal.",
+    "This appeal cannot be allowed.",
+    "There is no merit in the appeal, which is dismissed.",
+    "We find no merit in these appeals and they are accordingly dismissed.",
+    "We find no merit in this appeal. It is accordingly dismissed.",
+    "The appeal is, therefore, liable to be dismissed.",
+    "The appeal, being devoid of merit, is dismissed.",
+    "Their Lordships will humbly advise Her Majesty that the appeal should be dismissed.",
+    "I move that the appeal be dismissed.",
+    "THIS COURT ORDERS that the appeal is dismissed.",
+    "THIS COURT'S JUDGMENT is that the application for judicial review is dismissed.",
+    "The Tribunal dismisses the appeal.",
+    "We affirm the district court's dismissal of the complaint.",
+    "Accordingly, we affirm the denial of the motion to suppress.",
+    "The district court granted summary judgment, and we affirm.",
+    "Judgment affirmed.",
+    "ORDERED that the order is affirmed, with costs.",
+    "We deny the petition for review.",
+    "The appeal is dismissed for lack of jurisdiction.",
+    "Mr Ash submitted that I should allow the appeal. I disagree. The appeal is dismissed.",
+    "Had I thought otherwise I would have allowed the appeal. As it is, I would dismiss it.",
+    "I would dismiss this appeal if only because the notice was late.",
+    "I would dismiss the appeal where it concerns costs. I would dismiss the appeal.",
+    "In my judgment this appeal fails.",
+    "In our judgment the appeal against conviction must be dismissed.",
+    "The appeal should therefore, in my opinion, be dismissed.",
+    "I would accordingly, though with regret, dismiss the appeal.",
+    "I would for these reasons dismiss the appeal.",
+    "I would for the reasons given by Lord Ash dismiss the appeal.",
+    "I would dismiss it.",
+    "Appeal dismissed with costs; cross-appeal allowed.",
+    "I would uphold the decision of the Court of Appeal.",
+    "Pourvoi rejeté avec dépens.",
+    "POUR CES MOTIFS, LA COUR : REJETTE l'appel, avec les frais de justice.",
+    "La requête de M. B est rejetée.",
 ]
 MIXED = [
     "I would allow the appeal in part.",
@@ -96,6 +149,13 @@ MIXED = [
     "AFFIRMED IN PART, REVERSED IN PART, AND REMANDED.",
     "The motion is GRANTED in part and DENIED in part.",
     "CASSE ET ANNULE, mais seulement en ce qu'il condamne la société, l'arrêt rendu le 2 mai ;",
+    "The appeal is allowed in part and the cross-appeal is dismissed.",
+    "The appeal succeeds in part.",
+    "Appeal allowed in part.",
+    "I would allow Mr Alder's appeal. I would dismiss Mr Birch's appeal.",
+    "I would allow the first appeal. I would dismiss the second appeal.",
+    "The first appeal is allowed. The second appeal is dismissed.",
+    "The appeal against conviction is dismissed. The appeal against sentence is allowed.",
 ]
 NO_RULING = [
     "The Court of Appeal allowed the appeal.",
@@ -132,6 +192,24 @@ NO_RULING = [
     "We will reverse the judgment only if the error was plain.",
     "La cour d'appel a rejeté la demande.",
     "Il fait grief à l'arrêt qui confirme le jugement.",
+    "Mr Ash submitted that I should allow the appeal.",
+    "The appellant's case is that the appeal should be allowed.",
+    "The appellant seeks an order that the appeal be allowed.",
+    "The appellant says the appeal should be allowed.",
+    "The respondent argues the judgment should be affirmed.",
+    "The Court of Appeal (Ash LJ) said that it would dismiss the appeal.",
+    "On 3 May 2019 the appeal was dismissed.",
+    "The appeal was dismissed on 3 May 2019.",
+    "I would refer the questions to the Court of Justice.",
+    "Should the appeal be allowed?",
+    "Should the appeal succeed, the costs will follow.",
+    "Whether the appeal is allowed or dismissed, costs follow.",
+    "I would neither allow nor dismiss the appeal.",
+    "I reject that submission. I would allow the amendment.",
+    "I reject the claim that the notice was late.",
+    "We must affirm the decision unless it is clearly wrong.",
+    "The Supreme Court allowed the appeal in Alder v Birch [2019] UKSC 1.",
+    "I would uphold the decision of the trial judge on the first issue.",
 ]
 TABLE = {"allow": ALLOW, "dismiss": DISMISS, "mixed": MIXED, "unknown": NO_RULING}
 
@@ -140,7 +218,7 @@ TABLE = {"allow": ALLOW, "dismiss": DISMISS, "mixed": MIXED, "unknown": NO_RULIN
     ("sentence", "outcome"), [(text, outcome) for outcome, texts in TABLE.items() for text in texts]
 )
 def test_a_sentence_is_read(sentence, outcome):
-    ruling = court_ruling(Document.from_sentences([sentence]))
+    ruling = court_ruling(Document.from_text(sentence))
     assert ruling.outcome == outcome
     assert (ruling.evidence is None) == (outcome == "unknown")
 
@@ -172,4 +250,6 @@ def test_any_outcome_comes_with_its_place_in_the_text(words):
     for ruling in (court_ruling(document), announced_ruling(document)):
         assert (ruling.outcome == "unknown") == (ruling.evidence is None)
         if ruling.evidence:
-            assert document.text[ruling.evidence.start : ruling.evidence.end] == ruling.evidence.text
+            assert (
+                document.text[ruling.evidence.start : ruling.evidence.end] == ruling.evidence.text
+            )

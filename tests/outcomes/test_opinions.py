@@ -20,7 +20,11 @@ def decision(*paragraphs):
         ("LORD ASH OF ELMWOOD", "Lord Ash of Elmwood", False),
         ("LADY ELM: (dissenting)", "Lady Elm", True),
         ("LORD ASH, dissenting", "Lord Ash", True),
-        ("LORD LLOYD-JONES AND LADY ELM: (with whom Lord Oak agrees)", "Lord Lloyd-Jones and Lady Elm", False),
+        (
+            "LORD LLOYD-JONES AND LADY ELM: (with whom Lord Oak agrees)",
+            "Lord Lloyd-Jones and Lady Elm",
+            False,
+        ),
         ("Lady Elm (with whom Lord Ash and Lord Oak agree):", "Lady Elm", False),
         ("Lord Justice Ash:", "Lord Justice Ash", False),
         ("Lord Justice Ash :", "Lord Justice Ash", False),
@@ -38,7 +42,7 @@ def decision(*paragraphs):
         ("Ash, Chief Judge, concurring in part and dissenting in part:", "Ash", True),
         ("PER CURIAM:", "Per Curiam", False),
     ],
-)  # fmt: skip
+)
 def test_a_heading_opens_an_opinion(heading, judge, dissenting):
     opinions = decision("Alder v Birch", heading, ALLOW).opinions
     assert [(opinion.judge, opinion.dissenting) for opinion in opinions] == [(judge, dissenting)]
@@ -66,8 +70,15 @@ def test_the_list_of_the_bench_is_not_a_row_of_opinions():
     document = decision(
         *["Before:", "LORD JUSTICE ASH", "LORD JUSTICE OAK", "LADY JUSTICE ELM"],
         "This judgment was handed down remotely.",
-        *["Lord Justice Oak:", DISMISS, "Lady Justice Elm:", "I agree.", "Lord Justice Ash:", "I also agree."],
-    )  # fmt: skip
+        *[
+            "Lord Justice Oak:",
+            DISMISS,
+            "Lady Justice Elm:",
+            "I agree.",
+            "Lord Justice Ash:",
+            "I also agree.",
+        ],
+    )
     assert [(r.opinion.judge, r.outcome) for r in opinion_rulings(document)] == [
         ("Lord Justice Oak", "dismiss"),
         ("Lady Justice Elm", "dismiss"),
@@ -87,25 +98,115 @@ def test_a_heading_run_on_from_the_line_before():
         (["LORD ASH:", ALLOW, "LADY ELM: (dissenting)", DISMISS], "allow dismiss", "allow"),
         (["LADY ELM: (dissenting)", DISMISS, "LORD ASH:", ALLOW], "dismiss allow", "allow"),
         # An unmarked dissent is outvoted, by other opinions or by those who join a heading.
-        (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree with Lady Elm."], "allow dismiss dismiss", "dismiss"),
-        (["LORD ASH: (with whom Lord Oak and Lord Yew agree)", ALLOW, "LADY ELM:", DISMISS, "LORD FIR:", DISMISS], "allow dismiss dismiss", "allow"),
+        (
+            ["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree with Lady Elm."],
+            "allow dismiss dismiss",
+            "dismiss",
+        ),
+        (
+            [
+                "LORD ASH: (with whom Lord Oak and Lord Yew agree)",
+                ALLOW,
+                "LADY ELM:",
+                DISMISS,
+                "LORD FIR:",
+                DISMISS,
+            ],
+            "allow dismiss dismiss",
+            "allow",
+        ),
         (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS], "allow dismiss", "unknown"),
         # Agreement reaches forwards, and back to the sentence before.
-        (["LORD OAK:", "I have read the speech of Lady Elm. I agree with it.", "LADY ELM:", DISMISS], "dismiss dismiss", "dismiss"),
+        (
+            [
+                "LORD OAK:",
+                "I have read the speech of Lady Elm. I agree with it.",
+                "LADY ELM:",
+                DISMISS,
+            ],
+            "dismiss dismiss",
+            "dismiss",
+        ),
         # Agreement with a reservation, or with both sides, is no vote.
-        (["LORD ASH:", ALLOW, "LORD OAK:", "I agree with Lord Ash on the law, but not on the facts."], "allow unknown", "allow"),
-        (["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree."], "allow dismiss unknown", "unknown"),
+        (
+            [
+                "LORD ASH:",
+                ALLOW,
+                "LORD OAK:",
+                "I agree with Lord Ash on the law, but not on the facts.",
+            ],
+            "allow unknown",
+            "allow",
+        ),
+        (
+            ["LORD ASH:", ALLOW, "LADY ELM:", DISMISS, "LORD OAK:", "I agree."],
+            "allow dismiss unknown",
+            "unknown",
+        ),
         # A dissent alone does not say what the court did.
-        (["LORD ASH:", "I turn to the facts.", "LADY ELM: (dissenting)", DISMISS], "unknown dismiss", "unknown"),
-        (["LORD ASH:", "I turn to the facts.", "LADY ELM:", "I would have dismissed the appeal."], "unknown dismiss", "unknown"),
-        (["LORD ASH:", ALLOW, "LADY ELM:", f"{DISMISS} As the majority think otherwise, the appeal will be allowed. I respectfully dissent."], "allow dismiss", "allow"),
+        (
+            ["LORD ASH:", "I turn to the facts.", "LADY ELM: (dissenting)", DISMISS],
+            "unknown dismiss",
+            "unknown",
+        ),
+        (
+            [
+                "LORD ASH:",
+                "I turn to the facts.",
+                "LADY ELM:",
+                "I would have dismissed the appeal.",
+            ],
+            "unknown dismiss",
+            "unknown",
+        ),
+        (
+            [
+                "LORD ASH:",
+                ALLOW,
+                "LADY ELM:",
+                f"{DISMISS} As the majority think otherwise, the appeal is allowed.",
+                "I respectfully dissent.",
+            ],
+            "allow dismiss",
+            "allow",
+        ),
+        # A law report names the judges above a heading, and gives the order after the last opinion.
+        (
+            [
+                "The judgment of Ash, Oak and Yew JJ. was delivered by",
+                "1 Ash J. --",
+                DISMISS,
+                "9 Elm J. --",
+                ALLOW,
+                "Appeal dismissed, Elm J. dissenting.",
+            ],
+            "dismiss allow",
+            "dismiss",
+        ),
+        (
+            ["Ash J. --", "I answer no.", "Elm J. (dissenting) --", ALLOW, "Appeal dismissed."],
+            "unknown allow",
+            "dismiss",
+        ),
         # Several appeals, and a lost heading.
-        (["I would allow Mr Fir's appeal.", "The facts differ. " * 9, "I would dismiss Mr Yew's appeal."], "mixed", "mixed"),
+        (
+            [
+                "I would allow Mr Fir's appeal.",
+                "The facts differ. " * 9,
+                "I would dismiss Mr Yew's appeal.",
+            ],
+            "mixed",
+            "mixed",
+        ),
         ([ALLOW, "The facts differ. " * 9, DISMISS], "unknown", "unknown"),
         # The headnote decides only when no opinion does.
-        (["Held: The appeal should be dismissed.", "Ash J. --", "I answer the question no."], "unknown", "dismiss"),
+        (
+            ["Held: The appeal should be dismissed.", "Ash J. --", "I answer the question no."],
+            "unknown",
+            "dismiss",
+        ),
     ],
-)  # fmt: skip
+)
 def test_votes_add_up(paragraphs, votes, outcome):
     document = decision(*paragraphs)
     assert [ruling.outcome for ruling in opinion_rulings(document)] == votes.split()

@@ -1,0 +1,98 @@
+"""The paper's feature sets and classifiers, with the ranges that a budget lets us search."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sklearn.decomposition import LatentDirichletAllocation
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.metrics.pairwise import linear_kernel
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC
+
+from reprolib.outcomes.ngrams import Ngrams, Vocabulary
+from reprolib.outcomes.search import Tunable
+
+
+class Budget(NamedTuple):
+    """How much a search tries: so many candidates for each classifier, on so many folds."""
+
+    candidates: int
+    folds: int
+    longest: int
+    min_df: Sequence[int]
+    max_features: Sequence[int | None]
+    topics: Sequence[int]
+    topic_words: int
+    topic_passes: int
+    vector_sizes: Sequence[int]
+    epochs: int
+    trees: int
+
+
+BUDGETS = {
+    "small": Budget(4, 3, 2, (4,), (4000, 10000), (5, 15), 2000, 10, (50,), 4, 100),
+    # §3.4 to §3.6 give the folds, the n-grams and the topics; the rest spans the best settings.
+    "paper": Budget(
+        10, 10, 4, (1, 2, 4), (4000, 10000, None), range(5, 31, 5), 10000, 10, (100, 300), 20, 1000
+    ),
+}
+
+
+def feature_sets(
+    ngrams: Ngrams, texts: Sequence[str], budget: Budget, *, random_state: int = 0
+) -> dict[str, tuple[Any, Tunable]]:
+    """Counts, TF-IDF, LDA topics and Doc2Vec: for each, its input and its transformer."""
+    from reprolib.outcomes.embeddings import DocumentVectors
+
+    vocabulary = ("vocabulary", Vocabulary(ngrams.orders))
+    terms: dict[str, Sequence[Any]] = {
+        "vocabulary__ngram_range": [(1, longest) for longest in range(1, budget.longest + 1)],
+        "vocabulary__min_df": budget.min_df,
+        "vocabulary__max_features": budget.max_features,
+    }
+    topics = topic_model(ngrams, budget, random_state=random_state)
+    vectors = DocumentVectors(epochs=budget.epochs, random_state=random_state)
+    weights = ("weights", TfidfTransformer())
+    return {
+        "counts": (ngrams.counts, Tunable(Pipeline([vocabulary]), terms)),
+        "TF-IDF": (ngrams.counts, Tunable(Pipeline([vocabulary, weights]), terms)),
+        "topics": (ngrams.counts, Tunable(topics, {"topics__n_components": budget.topics})),
+        "Doc2Vec": (list(texts), Tunable(vectors, {"size": budget.vector_sizes})),
+    }
+
+
+def topic_model(ngrams: Ngrams, budget: Budget, *, random_state: int = 0) -> Pipeline:
+    """LDA (Blei et al., 2003) on the commonest words, with the 15 topics of the paper's Table 4."""
+    words = Vocabulary(ngrams.orders, min_df=max(budget.min_df), max_features=budget.topic_words)
+    topics = LatentDirichletAllocation(
+        15, max_iter=budget.topic_passes, max_doc_update_iter=30, random_state=random_state
+    )
+    return Pipeline([("vocabulary", words), ("topics", topics)])
+
+
+def classifiers(budget: Budget, *, random_state: int = 0) -> dict[str, Tunable]:
+    """The seven rows of the paper's Table 3.
+
+    >>> list(classifiers(BUDGETS["small"]))
+    ['dummy', 'SVM', 'random forest', 'logistic regression', 'k-NN', 'perceptron', 'MLP']
+    """
+    seed = {"random_state": random_state}
+    # With the kernel as a function it is one matrix product, and not a loop over pairs of rows.
+    svm = SVC(kernel=linear_kernel, max_iter=100_000)
+    network = MLPClassifier(activation="logistic", learning_rate_init=0.02, max_iter=60, **seed)
+    return {
+        "dummy": Tunable(DummyClassifier(strategy="stratified", **seed)),
+        "SVM": Tunable(svm, {"C": [0.1, 1, 5]}),
+        "random forest": Tunable(
+            RandomForestClassifier(budget.trees, **seed), {"max_depth": [5, 20]}
+        ),
+        "logistic regression": Tunable(LogisticRegression(), {"C": [0.1, 1, 5]}),
+        "k-NN": Tunable(KNeighborsClassifier(), {"n_neighbors": [3, 5, 9]}),
+        "perceptron": Tunable(Perceptron(**seed), {"penalty": [None, "l2"]}),
+        "MLP": Tunable(network, {"hidden_layer_sizes": [(2, 2), (8,)]}),
+    }
