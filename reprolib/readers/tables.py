@@ -14,9 +14,18 @@ from reprolib.readers.writing import TABLE_SUFFIXES, write_rows
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["TABLE_SUFFIXES", "read_table", "unify_labels", "write_rows", "write_table"]
+__all__ = [
+    "TABLE_SUFFIXES",
+    "read_table",
+    "split_labels",
+    "unify_labels",
+    "write_rows",
+    "write_table",
+]
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*")
+_QUOTED = r"""(?:"[^"]*"|'[^']*')"""
+_LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as JSON and pandas write one
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 
 
@@ -65,9 +74,32 @@ def unify_labels(labels: Iterable[str]) -> dict[str, str]:
     unified = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         tidy = " ".join(unicodedata.normalize("NFKC", label).translate(_INVISIBLE).split())
-        tidy = re.sub(r"^(-?\d+)\.0$", r"\1", tidy)
+        tidy = re.sub(r"^(-?\d+)\.0+$", r"\1", tidy)
         unified[label] = commonest.setdefault(tidy.casefold().removesuffix(".") or tidy, tidy)
     return unified
+
+
+def split_labels(cells: Iterable[str]) -> list[list[str]]:
+    """Each cell's labels, unified. Semicolons or bars part them, or they are a JSON list.
+
+    Commas part them only where a part recurs in another mix, as "Wills, probate" here does not.
+
+    >>> split_labels(["Tort, Land", "Tort", ""]), split_labels(["Wills, probate", "Tort"])
+    ([['Tort', 'Land'], ['Tort'], []], [['Wills, probate'], ['Tort']])
+    """
+    cells = list(cells)
+    distinct = {cell.casefold() for cell in cells}
+    parts = Counter(part.strip() for cell in distinct for part in cell.split(","))
+    by_commas = max(parts.values(), default=0) > 1 and not re.search("[;|]", "".join(distinct))
+
+    def split(cell: str) -> list[str]:
+        if _LIST.fullmatch(cell):
+            return [label[1:-1] for label in re.findall(_QUOTED, cell)]
+        return re.split("," if by_commas else "[;|]", cell)
+
+    rows = [[label for label in split(cell) if label.strip()] for cell in cells]
+    unified = unify_labels(label for row in rows for label in row)
+    return [list(dict.fromkeys(unified[label] for label in row)) for row in rows]
 
 
 def write_table(frame: "pd.DataFrame", path: str | Path | None) -> None:
