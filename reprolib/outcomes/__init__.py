@@ -4,7 +4,14 @@ Reading the outcome that a decision states is in :mod:`reprolib.text.rulings`, a
 judgments is in :mod:`reprolib.outcomes.collector`.
 """
 
-from reprolib.outcomes.audit import p_value, repeated_folds, ridge, share_right, with_shuffles
+from reprolib.outcomes.audit import (
+    PENALTIES,
+    p_value,
+    repeated_folds,
+    ridge,
+    share_right,
+    with_shuffles,
+)
 from reprolib.outcomes.cases import (
     Case,
     Speech,
@@ -14,14 +21,14 @@ from reprolib.outcomes.cases import (
     keep_opening,
     read_case,
 )
-from reprolib.outcomes.grid import BUDGETS, classifiers, feature_sets, topic_model
+from reprolib.outcomes.grid import classifiers, feature_sets, search_budget, topic_model
 from reprolib.outcomes.ngrams import Ngrams, Vocabulary, count_ngrams
 from reprolib.outcomes.preprocessing import preprocess, vocabulary_sizes
 from reprolib.outcomes.search import Tunable, random_search, search_and_test
 from reprolib.outcomes.views import describe, view_features
 
 __all__ = [
-    "BUDGETS",
+    "PENALTIES",
     "Case",
     "Ngrams",
     "Speech",
@@ -42,6 +49,7 @@ __all__ = [
     "repeated_folds",
     "ridge",
     "search_and_test",
+    "search_budget",
     "share_right",
     "topic_model",
     "view_features",

@@ -14,6 +14,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
+from reprolib.errors import InputError
 from reprolib.outcomes.ngrams import Ngrams, Vocabulary
 from reprolib.outcomes.search import Tunable
 
@@ -35,12 +36,45 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "small": Budget(4, 3, 2, (4,), (4000, 10000), (5, 15), 2000, 10, (50,), 4, 100),
+    "small": Budget(
+        candidates=4,
+        folds=3,
+        longest=2,
+        min_df=(4,),
+        max_features=(4000, 10000),
+        topics=(5, 15),
+        topic_words=2000,
+        topic_passes=10,
+        vector_sizes=(50,),
+        epochs=4,
+        trees=100,
+    ),
     # §3.4 to §3.6 give the folds, the n-grams and the topics; the rest spans the best settings.
     "paper": Budget(
-        10, 10, 4, (1, 2, 4), (4000, 10000, None), range(5, 31, 5), 10000, 10, (100, 300), 20, 1000
+        candidates=10,
+        folds=10,
+        longest=4,
+        min_df=(1, 2, 4),
+        max_features=(4000, 10000, None),
+        topics=range(5, 31, 5),
+        topic_words=10000,
+        topic_passes=10,
+        vector_sizes=(100, 300),
+        epochs=20,
+        trees=1000,
     ),
 }
+
+
+def search_budget(name: str) -> Budget:
+    """The ``small`` budget, or the ``paper``'s.
+
+    >>> search_budget("paper").folds
+    10
+    """
+    if name not in BUDGETS:
+        raise InputError(f"the budget is {' or '.join(BUDGETS)}, and not {name!r}")
+    return BUDGETS[name]
 
 
 def feature_sets(
