@@ -1,1 +1,38 @@
-"""Summaries."""
+"""Extractive summaries: PRODSUM (Yousfi-Monod et al., 2010), its rivals, and a case's triple.
+
+``scoring`` cross-validates summarisers, and ``report`` writes a summary's page.
+"""
+
+from reprolib.summaries.baselines import (
+    CuePhrases,
+    Lead,
+    LexRank,
+    RandomSentences,
+    SectionLead,
+    oracle,
+)
+from reprolib.summaries.extractor import Extractor
+from reprolib.summaries.extracts import SECTION_OF, Extract, reference_extract
+from reprolib.summaries.prodsum import Prodsum
+from reprolib.summaries.rouge_scores import rouge
+from reprolib.summaries.structure import SECTIONS, find_sections
+from reprolib.summaries.summary import Summary, summarize
+
+__all__ = [
+    "SECTIONS",
+    "SECTION_OF",
+    "CuePhrases",
+    "Extract",
+    "Extractor",
+    "Lead",
+    "LexRank",
+    "Prodsum",
+    "RandomSentences",
+    "SectionLead",
+    "Summary",
+    "find_sections",
+    "oracle",
+    "reference_extract",
+    "rouge",
+    "summarize",
+]

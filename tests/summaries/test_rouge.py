@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
-from reprolib.summaries.rouge import VARIANTS, rouge
+from reprolib.summaries.rouge_scores import VARIANTS, rouge
 
 # Few words, so that ties between subsequences are common.
 WORDS = st.sampled_from(["a", "b", "The", "the", "appeals", "appeal", "72(1)", "x_y", "-", "was"])

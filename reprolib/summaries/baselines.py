@@ -1,0 +1,175 @@
+"""What every summariser shares, and the ones that learn nothing but a length."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from reprolib.errors import InputError
+from reprolib.summaries.cues import find_cues
+from reprolib.summaries.extracts import Extract
+from reprolib.summaries.features import Array, surface, topics
+from reprolib.summaries.memo import lengths
+from reprolib.summaries.rouge_scores import tokens
+from reprolib.summaries.selection import best_first
+from reprolib.summaries.structure import SECTIONS, find_sections
+from reprolib.text import Document
+
+Selection = dict[int, str]  # a chosen sentence's index, and the section that it goes under
+
+
+class Summariser(BaseEstimator):
+    """Learns from extracts, and picks sentences. A subclass gives ``scores``."""
+
+    def fit(self, extracts: Sequence[Extract]) -> Self:
+        """Learn the mean compression ratio: the share of a decision's words that is kept."""
+        if not extracts:
+            raise InputError("a summariser needs at least one extract to learn from")
+        self.ratio_ = float(np.mean([e.words / lengths(e.document).sum() for e in extracts]))
+        return self
+
+    def scores(self, document: Document) -> Array:
+        """A number for each sentence; higher is better."""
+        raise NotImplementedError
+
+    def select(self, document: Document, *, words: float | None = None) -> Selection:
+        """The chosen sentences, within ``words`` or else at the ratio learnt."""
+        chosen = best_first(document, self.scores(document), self._budget(document, words))
+        return in_sections(document, chosen)
+
+    def _budget(self, document: Document, words: float | None) -> float:
+        return float(self.ratio_ * lengths(document).sum()) if words is None else words
+
+
+class Lead(Summariser):
+    """The decision's first sentences.
+
+    >>> list(Lead().select(Document.from_text("It was late. It is void. Costs follow."), words=6))
+    [0, 1]
+    """
+
+    def scores(self, document: Document) -> Array:
+        return -np.arange(len(document.sentences), dtype=float)
+
+
+class RandomSentences(Summariser):
+    """Sentences drawn by lot."""
+
+    def __init__(self, *, random_state: int = 0) -> None:
+        self.random_state = random_state
+
+    def scores(self, document: Document) -> Array:
+        seed = [self.random_state, crc32(document.text.encode(errors="replace"))]
+        return np.random.default_rng(seed).random(len(document.sentences))
+
+
+class LexRank(Summariser):
+    """Continuous LexRank (Erkan and Radev, 2004): PageRank over the sentences' similarities."""
+
+    def __init__(self, *, damping: float = 0.85) -> None:
+        self.damping = damping
+
+    def scores(self, document: Document) -> Array:
+        vectors = topics(document)  # the similarities are vectors @ vectors.T, never written out
+        rank = np.ones(vectors.shape[0])
+        degree = np.maximum(vectors @ (vectors.T @ rank), 1e-9)
+        for _ in range(50):
+            rank = 1 - self.damping + self.damping * (vectors @ (vectors.T @ (rank / degree)))
+        return rank
+
+
+class SectionLead(Summariser):
+    """The baseline of Yousfi-Monod et al. (2010): each section's first sentences.
+
+    Each section is cut to the mean compression ratio that it has in the training extracts.
+    """
+
+    def fit(self, extracts: Sequence[Extract]) -> Self:
+        """Learn each section's ratio: the words filed under it, over the words in it."""
+        kept = np.sum([_words_by_section(e.document, e.labels) for e in extracts], axis=0)
+        found = [_words_by_section(e.document, find_sections(e.document)) for e in extracts]
+        self.ratios_ = np.minimum(kept / np.maximum(np.sum(found, axis=0), 1), 1)
+        return super().fit(extracts)
+
+    def scores(self, document: Document) -> Array:
+        return -surface(document)["place in section"]
+
+    def select(self, document: Document, *, words: float | None = None) -> Selection:
+        sections, sizes = surface(document)["section"], lengths(document)
+        quotas = self.ratios_ * _words_by_section(document, find_sections(document))
+        if words is not None:
+            quotas *= words / max(quotas.sum(), 1)
+        scores, chosen = self._ranking(document), list[int]()
+        for section, quota in enumerate(quotas):
+            members = np.flatnonzero(sections == section)
+            ranked = members[np.argsort(-scores[members], kind="stable")]
+            # A sentence is in if its middle is within the quota, and a section gives at least one.
+            fits = np.cumsum(sizes[ranked]) - sizes[ranked] / 2 <= quota
+            chosen += ranked[: max(fits.sum(), int(quota > 0))].tolist()
+        if words is not None:
+            priority = scores + 1000 * np.isin(np.arange(len(sizes)), chosen)
+            chosen = best_first(document, priority, words)
+        return in_sections(document, sorted(chosen))
+
+    def _ranking(self, document: Document) -> Array:
+        headings = [document.paragraphs[s.paragraph].heading for s in document.sentences]
+        return self.scores(document) - 100 * np.array(headings)
+
+
+class CuePhrases(SectionLead):
+    """Rules in the place of the paper's private system, ASLI: stock phrases rank each section.
+
+    The weights are written, not fitted, and are the same for every court and language.
+    """
+
+    WEIGHTS = (
+        {"question": 3, "opening": 2},
+        {"party": 1, "past": 1, "date": 0.5, "evidence": -0.5, "quotation": -1},
+        {"holding": 3, "question": 2, "inference": 1, "this case": 1, "argument": 0.5}
+        | {"citation": -2, "precedent": -1, "quotation": -1},
+        {"order": 3, "inference": 1},
+    )
+
+    def scores(self, document: Document) -> Array:
+        cues, where = find_cues(document), surface(document)
+        by_section = [sum(weight * cues[cue] for cue, weight in w.items()) for w in self.WEIGHTS]
+        fragment = lengths(document) < 4
+        return np.asarray(
+            np.choose(where["section"], by_section) - where["place in section"] - 3 * fragment
+        )
+
+
+def oracle(extract: Extract) -> Selection:
+    """A ceiling: read the reference, and take the sentences that match most of it for their length.
+
+    It is greedy on ROUGE-2, within the reference's word count.
+    """
+    wanted = Counter(pairwise(tokens(" ".join(extract.sentences), stemmed=True)))
+    sizes, left, chosen = lengths(extract.document), extract.words, []
+    offers = {
+        position: Counter(filter(wanted.__contains__, pairwise(tokens(text, stemmed=True))))
+        for position, text in enumerate(extract.document.texts)
+    }
+    while offers := {
+        p: kept for p, o in offers.items() if sizes[p] <= left and (kept := o & wanted)
+    }:
+        best = max(offers, key=lambda position: offers[position].total() / (sizes[position] + 3))
+        wanted -= offers.pop(best)
+        left -= sizes[best]
+        chosen.append(best)
+    found = in_sections(extract.document, sorted(chosen))
+    return {p: extract.labels[p] if extract.labels[p] in SECTIONS else found[p] for p in found}
+
+
+def in_sections(document: Document, chosen: Sequence[int]) -> Selection:
+    """File each chosen sentence under the section in which it stands."""
+    sections = find_sections(document)
+    return {position: sections[position] for position in chosen}
+
+
+def _words_by_section(document: Document, labels: Sequence[str]) -> Array:
+    return np.asarray((np.array(SECTIONS)[:, None] == np.array(labels)) @ lengths(document))

@@ -1,0 +1,128 @@
+"""Stock phrases by which judges signal what a sentence does, in English and French."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reprolib.summaries.memo import once_per_document, sentence_words
+from reprolib.text import Document, words
+
+# A phrase is matched as whole words. "*" lets its last word run on, and "^" opens the sentence.
+_ASKS = """question is, question for, question before, question presented, question raised,
+    questions raised, questions for, question here, question whether, issue is, issue before,
+    issue raised, issue here, issue whether, issues are, issues raised, must decide, to decide
+    whether, to determine whether, must determine, are asked, is asked, concerns whether, turns
+    on, ^whether, il s'agit de savoir, doit déterminer, fait grief, font grief, reproche à,
+    reprochent à"""
+LEARNT_FROM = {
+    "opening": """this appeal, these appeals, this is an appeal, this is an application, this
+        case concerns, appeals from, appeals against, appeal from, judicial review of, special
+        leave, comes before, granted certiorari, formé le pourvoi, se pourvoit, il s'agit d'un*,
+        le présent pourvoi, le présent appel, contrôle judiciaire""",
+    "question": _ASKS
+    + """, question in, question on, question that, question which, issue in, issue on, issue
+        for, issues in, at issue, point for, consider whether, la question, en litige""",
+    "argument": """contend*, contention*, submit, submits, submitted, submission*, argue*,
+        argument*, urged, counsel, qc, kc, asserts, alleges, maintains that, says that,
+        complains, case is that, soutient, soutiennent, fait valoir, font valoir, prétend*,
+        allègue*, fait grief, font grief, selon le moyen""",
+    "lower court": """high court, court of appeal, court of appeals, court below, courts below,
+        district court, trial court, trial judge, the judge, single judge, sessions judge,
+        division bench, divisional court, inner house, lord ordinary, tribunal, cour d'appel,
+        l'arrêt, le jugement, premier juge""",
+    "report": """held, found, observed, concluded, dismissed, allowed, convicted, acquitted,
+        said, stated, considered, ruled, rejected, retient, relève, énonce, a jugé, a conclu""",
+    "holding": """we hold, i hold, we conclude, i conclude, would hold, we find, i find, board
+        finds, board concludes, court holds, court concludes, court finds, in my view, in our
+        view, in my opinion, in our opinion, in my judgment, in our judgment, of the opinion, i
+        am satisfied, we are satisfied, i consider, we consider, i am of, we are of, my
+        conclusion, our conclusion, have concluded, i do not accept, we do not accept, i would
+        reject, we reject, i would answer, il résulte, il en résulte, il s'en déduit, en
+        statuant ainsi, en se déterminant ainsi, à bon droit, exactement, à mon avis, je
+        conclus, nous concluons, je suis d'avis, j'estime""",
+    "inference": """therefore, thus, hence, accordingly, it follows, consequently, in short, in
+        sum, in summary, dès lors, donc, par conséquent, il s'ensuit, en conséquence, partant""",
+    "cause": """because, since, the reason, given that, parce que, puisque, car, alors qu*, de
+        sorte qu*""",
+    "order": """appeal is, appeals are, appeal must, appeal should, appeal fails, dismiss the,
+        allow the, set aside, costs, is granted, is denied, is affirmed, is reversed, we affirm,
+        we reverse, remanded, disposed of, par ces motifs, casse, rejette, dépens, pourvoi est,
+        appel est""",
+    "citation": """v, vs, supra, ibid, see, scc, scr, air, indlaw, ac, wlr, ewca, uksc, ukhl,
+        app, f 2d, f 3d, u s c, bull, voir, précité""",
+    "precedent": "that case, this court, lord, lordships, lj, j, cette affaire, jurisprudence",
+    "quotation": """as follows, as under, following terms, the following, reads, provides, comme
+        suit, aux termes""",
+    "statute": "s, section*, article*, art, rule, clause, regulation*, act, code, loi, décret",
+    "this case": "present case, this case, instant case, here, en l'espèce",
+    "writer": "i, we, my, our, us, je, nous",
+    "party": """appellant*, respondent*, petitioner*, accused, plaintiff*, defendant*,
+        claimant*, veteran, applicant*, appelant*, intimé*, demandeur*, salarié*, employeur""",
+    "evidence": "pw, witness*, evidence, exhibit, testif*, témoin*, preuve",
+    "date": """january, february, march, april, june, july, august, september, october,
+        november, december, janvier, février, mars, avril, mai, juin, juillet, août, septembre,
+        octobre, novembre, décembre""",
+    "past": "was, were, had, était, étaient, avait, a été, ont été",
+    "present": "is, are, shall, may, must, can, est, sont, doit, peut",
+    "negation": "not, no, cannot, ne, n",
+    "dependent": """^he, ^she, ^they, ^it, ^this, ^that, ^these, ^those, ^such, ^his, ^her,
+        ^their, ^but, ^and, ^or, ^nor, ^so, ^il, ^elle, ^ils, ^cela, ^mais, ^et""",
+}
+# These serve only the triple's rules. Any change above calls for a new shipped extractor.
+CUES = LEARNT_FROM | {
+    "asks": _ASKS
+    + """, is whether, are whether, issue in this, issue on this, issue in the appeal, issue on
+        the appeal, issue on appeal, issues in this, question in this, question on this, issue
+        for, point for, case is about, appeal is about, appeal concerns, appeals concern, case
+        concerns, appeal raises, appeals raise, case presents, case raises, we consider whether,
+        requires us to, question de savoir, question est, question en litige, questions en
+        litige, question soulevée, pourvoi porte sur, pourvoi soulève, grief à l'arrêt, grief au
+        jugement""",
+    "grievance": "fait grief, font grief, grief à l'arrêt, grief au jugement",
+    "whether": "whether, savoir si",
+    "this appeal": """this appeal, these appeals, this case, on appeal, before us, before the
+        court, for the court, presented, principal, main, central, sole, ce pourvoi, présent
+        pourvoi, en l'espèce""",
+    "challenge": """appeals, challenges, seeks, petitions for, contends, argues, before the
+        court, moves for, move for, brings this, bring this, sues, applies for, conteste*,
+        sollicite*""",
+    "points back": """^that, ^those, ^such, ^he, ^she, ^they, ^his, ^her, ^their, that case,
+        each case, the latter, the former, para, paras, supra, above, aforesaid, the said""",
+    "secondary": """second, third, fourth, further, next, another, remaining, final, other
+        issue, remitted, deuxième, troisième, subsidiaire*""",
+    "costs": "costs, cost, fees, dépens, article 700",
+    "aside": """unnecessary, not necessary, need not, no need, even if, if i had, in any event,
+        for completeness, i agree with, would add, would also, shall return, reasons given,
+        tribute, grateful, inutile""",
+}
+
+
+@once_per_document
+def find_cues(document: Document) -> dict[str, NDArray[Any]]:
+    """For each kind of cue, 1 for the sentences that have it and 0 for the rest.
+
+    >>> find_cues(Document.from_text("The question is whether it was late. It was."))["question"]
+    array([1., 0.])
+    """
+    found = np.zeros((len(CUES), len(document.sentences)))
+    for position, sentence in enumerate(sentence_words(document)):
+        for _, kinds in _matcher().iter(f" ^{' '.join(sentence[:1])} | {' '.join(sentence)} "):
+            for kind in kinds:
+                found[kind, position] = 1
+    return dict(zip(CUES, found, strict=True))
+
+
+@cache
+def _matcher() -> Any:
+    from ahocorasick import Automaton
+
+    matcher = Automaton()
+    for kind, phrases in enumerate(CUES.values()):
+        for phrase in map(str.strip, phrases.split(",")):
+            key = " " + "^" * phrase.startswith("^") + " ".join(words(phrase))
+            key += "" if phrase.endswith("*") else " "
+            matcher.add_word(key, (*matcher.get(key, ()), kind))
+    matcher.make_automaton()
+    return matcher

@@ -1,0 +1,142 @@
+"""What a summariser can see of a sentence. Every feature costs time in step with the text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction import FeatureHasher
+from sklearn.preprocessing import normalize
+
+from reprolib.summaries.memo import lengths, once_per_document, sentence_words
+from reprolib.summaries.structure import SECTIONS, find_sections
+from reprolib.text import Document, label_spans, stop_words
+
+Array = NDArray[Any]
+Columns = dict[str, Array]
+EMPHASES = ("bold", "italic", "underline", "indent")
+HASHES = 2**20
+_ROOT = 6  # letters; a stemmer that needs no language
+
+
+@once_per_document
+def surface(document: Document) -> Columns:
+    """Position, length and counts of sentences, paragraphs and sections.
+
+    >>> surface(Document.from_text("It was late. It is void."))["place in document"]
+    array([0. , 0.5])
+    """
+    count = len(document.sentences)
+    section = np.array([SECTIONS.index(name) for name in find_sections(document)])
+    in_section, section_size = _runs(section)
+    in_paragraph, paragraph_size = _runs(np.array([s.paragraph for s in document.sentences]))
+    return {
+        "section": section,
+        "place in document": np.arange(count) / count,
+        "place in section": in_section / section_size,
+        "place in paragraph": in_paragraph,
+        "words": lengths(document),
+        "sentences in paragraph": paragraph_size,
+        "sentences in section": section_size,
+    }
+
+
+@once_per_document
+def emphasis(document: Document) -> Columns:
+    """Whether any of a sentence is bold, italic, underlined or indented."""
+    marked = {kind: [s for s in document.emphasis if s.label == kind] for kind in EMPHASES}
+    return {
+        kind: np.array([bool(label) for label in label_spans(document.sentences, spans, share=0)])
+        for kind, spans in marked.items()
+    }
+
+
+@once_per_document
+def roots(document: Document) -> list[list[str]]:
+    """Each sentence's words, cut to their first letters."""
+    return [[word[:_ROOT] for word in sentence] for sentence in sentence_words(document)]
+
+
+@once_per_document
+def phrase_counts(document: Document) -> sparse.csr_matrix:
+    """Sentences by hashed roots, pairs of roots and opening words."""
+
+    def phrases(sentence: list[str]) -> list[str]:
+        plain = [root if root.isalpha() else "0" for root in sentence]
+        openings = ("^" + " ".join(plain[:size]) for size in (1, 2, 3))
+        return [*plain, *map(" ".join, pairwise(plain)), *openings]
+
+    return hashed(map(phrases, roots(document)))
+
+
+@once_per_document
+def pair_counts(document: Document) -> sparse.csr_matrix:
+    """Sentences by the document's own pairs of adjacent roots."""
+    return _counted([list(pairwise(sentence)) for sentence in roots(document)])
+
+
+@once_per_document
+def topics(document: Document) -> sparse.csr_matrix:
+    """Unit TF-IDF vectors within the document, whose products are cosine similarities."""
+    stop = stop_words(document.language)
+    counts = _counted([[w[:_ROOT] for w in s if w not in stop] for s in sentence_words(document)])
+    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + counts.getnnz(axis=0)))
+    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    return normalize(counts)
+
+
+def likeness(document: Document, weights: Array) -> Array:
+    """Each sentence's mean similarity to the others, as weighted; 1 is the document's average."""
+    vectors = topics(document)
+    own = vectors.getnnz(axis=1) > 0
+    similarity = vectors @ (vectors.T @ weights) - own * weights
+    usual = (np.square(vectors.sum(axis=0)).sum() - own.sum()) / len(weights) ** 2
+    return np.asarray(similarity / max(weights.sum(), 1e-9) / max(usual, 1e-3))
+
+
+@once_per_document
+def cohesion(document: Document) -> Columns:
+    """How a sentence's wording stands to the rest of its document."""
+    vectors, sentences = topics(document), roots(document)
+    place, edge = np.arange(len(sentences)), max(5, len(sentences) // 10)
+    neighbours = np.asarray(vectors[1:].multiply(vectors[:-1]).sum(axis=1)).ravel()
+    pairs, stop = pair_counts(document), stop_words(document.language)
+    spread = Counter(chain.from_iterable(map(set, sentences)))
+    first_use = {root: n for n in place[::-1] for root in sentences[n]}
+    size = np.maximum([len(sentence) for sentence in sentences], 1)
+    return {
+        "central": likeness(document, np.ones(len(place))),
+        "like opening": likeness(document, 1.0 * (place < edge)),
+        "like close": likeness(document, 1.0 * (place >= len(place) - edge)),
+        "like previous": np.r_[0, neighbours],
+        "like next": np.r_[neighbours, 0],
+        "repeated pairs": pairs @ (pairs.getnnz(axis=0) > 1) / size,
+        "new words": [sum(first_use[r] == n for r in s) for n, s in enumerate(sentences)] / size,
+        "rare words": [sum(spread[root] == 1 for root in s) for s in sentences] / size,
+        "numbers": 1 - [sum(map(str.isalpha, s)) for s in sentences] / size,
+        "stop words": [sum(map(stop.__contains__, s)) for s in sentence_words(document)] / size,
+        "word length": [sum(map(len, s)) for s in sentences] / size,
+    }
+
+
+def hashed(sentences: Iterable[Sequence[str]]) -> sparse.csr_matrix:
+    """Count each sentence's terms in ``HASHES`` columns."""
+    return FeatureHasher(HASHES, input_type="string", alternate_sign=False).transform(sentences)
+
+
+def _counted(sentences: Sequence[Sequence[Any]]) -> sparse.csr_matrix:
+    numbers: dict[Any, int] = {}
+    columns = [numbers.setdefault(term, len(numbers)) for terms in sentences for term in terms]
+    rows = np.repeat(np.arange(len(sentences)), [len(terms) for terms in sentences])
+    shape = (len(sentences), len(numbers) or 1)
+    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape=shape)
+
+
+def _runs(values: Array) -> tuple[Array, Array]:
+    """Each item's place in its run of equal values, and that run's length."""
+    starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]])
+    sizes = np.diff(np.r_[starts, len(values)])
+    return np.arange(len(values)) - np.repeat(starts, sizes), np.repeat(sizes, sizes)

@@ -1,0 +1,114 @@
+"""PRODSUM (Yousfi-Monod, Farzindar and Lapalme, 2010): Naive Bayes over five classes."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.naive_bayes import CategoricalNB
+
+from reprolib.errors import InputError
+from reprolib.summaries.baselines import Selection, Summariser
+from reprolib.summaries.extracts import LEFT_OUT, Extract
+from reprolib.summaries.features import HASHES, Array, Columns, emphasis, hashed, surface
+from reprolib.summaries.memo import once_per_document, sentence_words
+from reprolib.summaries.selection import best_first
+from reprolib.text import Document
+
+GROUPS = ("surface", "emphasis", "tfidf", "vocabulary")
+_PRIOR_WORDS = 10  # a word's score starts as if it had been seen this often, at the usual rate
+
+
+class Prodsum(Summariser):
+    """Puts each sentence in one of the summary's four sections, or leaves it out.
+
+    ``features`` names the groups to use; the paper's "content" is ``tfidf`` and ``vocabulary``.
+    Each feature is cut into ``bins`` ranges that hold equally many training sentences.
+    """
+
+    def __init__(self, *, features: Sequence[str] = GROUPS, bins: int = 10) -> None:
+        self.features = features
+        self.bins = bins
+
+    def fit(self, extracts: Sequence[Extract]) -> Self:
+        """Learn the vocabulary, the bins and the classifier."""
+        if not self.features or set(self.features) - set(GROUPS):
+            raise InputError(f"features are some of {', '.join(GROUPS)}; got {self.features!r}")
+        super().fit(extracts)
+        tallies = [_tally(extract.document, extract.chosen) for extract in extracts]
+        self.tally_, self.cases_ = np.zeros((3, HASHES), dtype=np.float32), len(extracts)
+        for extract, tally in zip(extracts, tallies, strict=True):
+            self.tally_[:, _own_words(extract.document)[0]] += tally
+        self.usual_ = float((self.tally_[1].sum() + 1) / (self.tally_[0].sum() + 1))
+        # A case is scored without its own words, or the vocabulary would look better than it is.
+        rows = [self._columns(e.document, own) for e, own in zip(extracts, tallies, strict=True)]
+        table = np.vstack(rows)
+        cuts = np.linspace(0, 1, self.bins + 1)[:-1]
+        self.edges_ = [np.unique(np.quantile(c, cuts, method="lower")) for c in table.T]
+        for number, column in enumerate(table.T):
+            if len(values := np.unique(column)) <= self.bins:  # rare values keep their own bin
+                self.edges_[number] = values
+        self.bayes_ = CategoricalNB(min_categories=self.bins + 1)
+        self.bayes_.fit(self._binned(table), np.concatenate([e.labels for e in extracts]))
+        return self
+
+    def predict_proba(self, document: Document) -> Array:
+        """Sentences by the classes in ``bayes_.classes_``."""
+        return np.asarray(self.bayes_.predict_proba(self._binned(self._columns(document))))
+
+    def scores(self, document: Document) -> Array:
+        return np.asarray(self.predict_proba(document) @ (self.bayes_.classes_ != LEFT_OUT))
+
+    def select(self, document: Document, *, words: float | None = None) -> Selection:
+        """Without ``words``, each sentence gets its likeliest class, as in the paper."""
+        chances, classes = self.predict_proba(document), self.bayes_.classes_
+        kept = classes != LEFT_OUT
+        if words is None:
+            chosen = np.flatnonzero(kept[chances.argmax(axis=1)]).tolist()
+        else:
+            chosen = best_first(document, chances @ kept, words)
+        sections = classes[np.where(kept, chances, -1).argmax(axis=1)]
+        return {position: str(sections[position]) for position in chosen}
+
+    def word_scores(self, words: Sequence[str]) -> Array:
+        """The log of how much likelier than usual each lower-cased word is to be in an extract."""
+        return self._specificity(self.tally_[:, hashed([[word] for word in words]).indices])
+
+    def _specificity(self, tally: Array) -> Array:
+        lift = (tally[1] / self.usual_ + _PRIOR_WORDS) / (tally[0] + _PRIOR_WORDS)
+        return np.asarray(np.log(lift))
+
+    def _columns(self, document: Document, own: Array | None = None) -> Array:
+        columns: Columns = {}
+        if "surface" in self.features:
+            columns |= surface(document)
+        if "emphasis" in self.features:
+            columns |= emphasis(document)
+        used, counts = _own_words(document)
+        tally = self.tally_[:, used] - (0 if own is None else own)
+        size = np.maximum(counts @ np.ones(len(used)), 1)
+        if "tfidf" in self.features:
+            rarity = np.log((1 + self.cases_ - (own is not None)) / (1 + tally[2]))
+            total = counts @ (counts.T @ np.ones(len(size)) * rarity) / size
+            columns["tfidf"] = total / max(total.max(), 1e-9)
+        if "vocabulary" in self.features:
+            columns["vocabulary"] = counts @ self._specificity(tally) / size
+        return np.column_stack(list(columns.values())).astype(float)
+
+    def _binned(self, table: Array) -> Array:
+        return np.column_stack(list(map(np.searchsorted, self.edges_, table.T)))
+
+
+@once_per_document
+def _own_words(document: Document) -> tuple[Array, sparse.csr_matrix]:
+    """The hashes that a document uses, and its sentences' counts of those alone."""
+    counts = hashed(sentence_words(document))
+    used, columns = np.unique(counts.indices, return_inverse=True)
+    shape = (counts.shape[0], len(used))
+    return used, sparse.csr_matrix((counts.data, columns, counts.indptr), shape=shape)
+
+
+def _tally(document: Document, chosen: Array) -> Array:
+    """For each of a case's words: its uses, its uses in the extract, and 1 for the case."""
+    used, counts = _own_words(document)
+    return np.vstack([counts.T @ np.ones(len(chosen)), counts.T @ chosen, np.ones(len(used))])

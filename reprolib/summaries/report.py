@@ -1,0 +1,37 @@
+"""One self-contained page with a summary beside its highlighted decision."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from reprolib.pages import render
+from reprolib.summaries.summary import Quotation, Summary, cite, none_found, title
+
+# Pale versions of a colour-blind-safe palette. Each mark is also named in words.
+_COLOURS = ("#cfe6f7", "#fde3b4", "#c5ecdc", "#f3d5e7", "#f7f2b0", "#dcdcdc")
+
+
+def report_page(summary: Summary) -> str:
+    """The page as HTML. It loads nothing and runs nothing, and the decision's text stays text."""
+    return render(
+        "summary.html",
+        summary=summary,
+        paragraphs=_paragraphs(summary),
+        colours={name: _COLOURS[n % len(_COLOURS)] for n, name in enumerate(summary.sections)},
+        cite=cite,
+        title=title,
+        none_found=none_found(summary.budget),
+    )
+
+
+def _paragraphs(summary: Summary) -> Iterator[dict[str, Any]]:
+    """Each paragraph, cut into the pieces that are in the summary and the pieces between."""
+    text = summary.document.text
+    marks = sorted(summary.sentences, key=lambda sentence: sentence.start)
+    starts = [mark.start for mark in marks]
+    for start, end, number, heading in summary.document.paragraphs:
+        pieces: list[tuple[str, Quotation | None]] = []
+        for mark in marks[bisect_left(starts, start) : bisect_left(starts, end)]:
+            pieces += [(text[start : mark.start], None), (mark.text, mark)]
+            start = mark.end
+        yield {"number": number, "heading": heading, "pieces": [*pieces, (text[start:end], None)]}

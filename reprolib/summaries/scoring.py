@@ -1,0 +1,63 @@
+"""Summarise cases that a summariser has not seen, and score the summaries."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from sklearn.base import clone
+
+from reprolib.evaluation import case_folds
+from reprolib.summaries.baselines import Selection, Summariser
+from reprolib.summaries.extracts import LEFT_OUT, Extract
+from reprolib.summaries.memo import lengths
+from reprolib.summaries.rouge_scores import rouge
+from reprolib.summaries.structure import SECTIONS
+
+
+def held_out(
+    summariser: Summariser,
+    extracts: Sequence[Extract],
+    *,
+    folds: int = 3,
+    same_length: bool = False,
+    random_state: int = 0,
+) -> list[Selection]:
+    """Each case's summary, from a copy of the summariser fitted on the other folds.
+
+    With ``same_length`` the budget is the reference's word count; otherwise the summariser sets it.
+    """
+    selections: list[Selection] = [{} for _ in extracts]
+    cases = [extract.document.id or n for n, extract in enumerate(extracts)]
+    for train, test in case_folds(cases, folds, random_state=random_state):
+        fitted = clone(summariser).fit([extracts[n] for n in train])
+        for n in test:
+            words = extracts[n].words if same_length else None
+            selections[n] = fitted.select(extracts[n].document, words=words)
+    return selections
+
+
+def score_summaries(extracts: Sequence[Extract], selections: Sequence[Selection]) -> pd.DataFrame:
+    """A row a case: its ROUGE F1 scores, its sentence-selection F1, and counts by section.
+
+    English is stemmed. For each section, ``hits`` counts the sentences that both summaries put
+    under it, ``true`` the reference's and ``chosen`` ours; they add up over cases.
+    """
+    return pd.DataFrame(map(_score, extracts, selections))
+
+
+def _score(extract: Extract, selection: Selection) -> dict[str, float | str]:
+    document, chosen = extract.document, sorted(selection)
+    summary = [document.sentences[position].text for position in chosen]
+    scores = rouge(extract.sentences, summary, stemmed=document.language == "en")
+    hits = sum(extract.labels[position] != LEFT_OUT for position in chosen)
+    row: dict[str, float | str] = {
+        "case": document.id,
+        **{variant: score.f1 for variant, score in scores.items()},
+        "selection F1": 2 * hits / max(len(chosen) + extract.chosen.sum(), 1),
+        "length": lengths(document)[chosen].sum() / max(extract.words, 1),
+    }
+    for section in SECTIONS:
+        ours = [position for position in chosen if selection[position] == section]
+        row[f"{section} hits"] = sum(extract.labels[position] == section for position in ours)
+        row[f"{section} true"] = extract.labels.count(section)
+        row[f"{section} chosen"] = len(ours)
+    return row

@@ -1,0 +1,42 @@
+"""The extractor that ships with the package. ``python -m reprolib.summaries`` makes it again."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from reprolib.summaries.extractor import Extractor
+from reprolib.summaries.extracts import Extract, reference_extract
+from reprolib.text import Document
+
+PATH = Path(__file__).with_name("extractor.npz")
+
+
+@cache
+def default_extractor() -> Extractor:
+    """An extractor for English and French, fitted on :func:`training_cases`."""
+    return Extractor.load(PATH)
+
+
+def training_cases(*, sample: bool = False) -> list[Document]:
+    """All of in-ext, bva and cassation, and a third of UK-Abs's training side, for balance."""
+    from reprolib import corpora
+
+    british = corpora.uk_abs(sample=sample, split="train")[::3]
+    others = (corpora.in_ext, corpora.bva, corpora.cassation)
+    return [*british, *(case for load in others for case in load(sample=sample))]
+
+
+def _in_common_terms(extract: Extract) -> Extract:
+    """Without a corpus's own labels and headings, which would only tell the corpora apart."""
+    unlabelled = tuple(sentence._replace(label=None) for sentence in extract.document.sentences)
+    filed = [
+        label if kept else "" for label, kept in zip(extract.labels, extract.chosen, strict=True)
+    ]
+    document = replace(extract.document, sentences=unlabelled)
+    return replace(extract, document=document, filed_under=tuple(filed))
+
+
+def remake(path: Path = PATH, *, sample: bool = False) -> None:
+    """Fit the extractor again, and save it."""
+    extracts = [_in_common_terms(reference_extract(case)) for case in training_cases(sample=sample)]
+    Extractor(max_terms=30_000, anchors=1200).fit(extracts).save(path)
