@@ -1,7 +1,7 @@
 """Read one sentence: what does it do with an appeal, and in whose voice?"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -52,6 +52,21 @@ def states_ruling(sentence: str) -> bool:
     (True, False)
     """
     return any(found.voice in ("own", "past") for found in dispositions(sentence))
+
+
+def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
+    """The sentences, with the words that open a list of orders repeated before each item.
+
+    >>> list(with_lead_ins(["I would:", "(a) allow the appeal;"]))[1]
+    'I would: (a) allow the appeal;'
+    """
+    lead_in = ""
+    for sentence in sentences:
+        if lead_in and wording.LIST_ITEM.match(sentence):
+            yield f"{lead_in} {sentence}"
+        else:
+            lead_in = sentence if sentence.endswith(":") and len(sentence) < _CONTEXT else ""
+            yield sentence
 
 
 def _simplified(text: str) -> str:

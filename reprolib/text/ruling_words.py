@@ -4,6 +4,7 @@ import re
 
 _ = re.compile
 
+# A cheap first look, which most sentences fail.
 ANY_VERB = _(
     "allow|dismiss|affirm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
     "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul"
@@ -44,6 +45,7 @@ _DECISION = (
 DECISION = _(_DECISION)
 _NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
 NOUN = _(rf"\b{_NOUN}")
+# The verbs by which whoever brought it wins, and loses.
 VERBS_FOR = {
     "request": (_("allow|grant|uph|succeed"), _("dismiss|refus|reject|den|fail")),
     "decision": (_("revers|vacat|set|quash|overturn|recall"), _("affirm|uph|confirm")),
@@ -57,14 +59,17 @@ _STOPS = (
     "to|that(?! appeal)|which|for|on|as(?! appeal)|with|because|but|is|was|be|by|from|against"
     "|it|them|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
 )
+# After an active verb: " the council's second appeal".
 OBJECT = _(
     r"(?P<named>(?:,? in part,?)?(?: (?!(?:" + _STOPS + r")\b)[^\s;:.]+){0,11}?) " + _NOUN
     + r"(?! (?:appeal|crossappeal|motion))"
 )  # fmt: skip
+# "I would allow the first appeal and dismiss the second."
 PRONOUN = _(
     r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with"
     r"| in))\b(?! to )"
 )
+# "We affirm."
 NO_OBJECT = _(
     r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))"
 )
@@ -77,6 +82,7 @@ _ADVERB = (
 )
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
+# "... must therefore be dismissed", "... fails". Not "is allowed to", nor "fails to".
 PASSIVE = _(
     rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is"
     rf"|are){_ADVERBS} (?:liable|due)){_ADVERBS} to)"
@@ -98,19 +104,25 @@ GOVERNED = _(
     r"|appeals? and (?:the )?$"
 )
 PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
+# "The appeal has no merit, and it is dismissed."
 IT = _(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
+# All that stands before the participle in "Appeal dismissed."
 HEADLINE = _(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
     rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly)?"
 )
+# "... is allowed on ground 1 and dismissed on ground 2."
 CARRIES_ON = _(rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}} (?:{_REQUEST}))?$")
 
-# Who is speaking.
+LIST_ITEM = _(r"\(?(?:[a-h]|[ivx]{1,4}|\d{1,2})\)\s|[a-z]")
+
+# Who is speaking. "Before" and "after" are the words either side of the verb.
 WRITER = _(
     r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board"
     r"|the tribunal(?= (?:\w+ly |therefore )?\w+s )"
     r"|(?<=^)it(?= (?:\w+ly |also |therefore )?\w+s )|(?<=however, )it)\b(?!')"
 )
+# All that may lie between the writer and the writer's own verb: " would, with regret, ".
 LEADS_TO_VERB = _(
     r"(?:,? (?:would|will|shall|should|must|do|does|have|has|had|am|are|cannot|can|reached|come"
     r"|of|the"
@@ -128,6 +140,7 @@ ORDERS_THAT = _(
     r"|propose)) that"
 )
 LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
+# "I would set aside the order and, for the same reason, dismiss ..."
 COORDINATED = _(
     rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to"
     rf"|it))?{_ADVERBS} $"
@@ -135,12 +148,14 @@ COORDINATED = _(
 OTHER_COURT = _(
     r"\b(?:court|lowercourt|judge|tribunal|house|division|which|who|he|she|they|was|were)\b"
 )
+# "Counsel submits that we ...", "In Alder v Birch this court ..."
 REPORTS_COURT = _(
     r"\b(?:submits?|contends?|argues?|asks?|urges?|requests?|says?|suggests?|submitted|contended"
     r"|argued|urged)(?: that)? (?:i|we|th\w+ court)$"
     r"|\b(?:where|when|whether|should|will) (?:i|we|th\w+ \w+)$"
     r"|^(?:in|see) [^,]{0,60} v [^;]* (?:we|court)$"
 )
+# "... contends that", "... held on the facts that", "... said:"
 REPORTING = _(
     r"\b(?:(?:submi[ts]|conten[dt]|argu|conclu[ds]|consider|suggest|decid|accept|agree|propos|urg"
     r"|assert|maintain|claim|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
@@ -152,12 +167,15 @@ REPORTING = _(
 )
 PRECEDENT = _(r" in [^,;]{1,60} v ")
 BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
+# "The appeal was dismissed" is history, unless it is drawn as a conclusion.
 CONCLUDING = _(
     r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly \w+$"
 )
+# "It follows that the ruling that ... was wrong and the appeal ..."
 CONCLUDING_CLAUSE = _(
     r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $"
 )
+# "If I am wrong", "Had it been late", "Should the appeal succeed".
 CONDITION = _(
     r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional"
     r"|in the event that|otherwise have"
@@ -170,10 +188,11 @@ NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable|no reason) to)(?: \w+ly| there
 
 # How much is ruled on.
 INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
+# Orders along the way. Two spaces and "that" find "I reject the claim that ...".
 SIDE_ISSUE = {
     "application": _(
         r"\b(?:permission|certiorari|costs of|for costs|pending|extension|condon|adjourn"
-        r"|interven)|  that "
+        r"|interven|oral argument|to strike|to seal|judicial notice|as moot|for (?:\S+ )?fees)|  that "
     ),
     "decision": _(r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"),
 }
@@ -187,16 +206,19 @@ LIMITED_AFTER = _(
     r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)"
     r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
 )
+# One appeal of several: "the second", "Mr Birch's", or "the Banks" with its apostrophe lost.
 NARROW_NAME = _(
     r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on"
     r"|against)\b|'|(?<!thi)s$"
 )
+# One appeal or ground of several: "... by the council", "... on the first issue".
 NARROW_CLAUSE = _(
     r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)"
     r"|(?:in)?so ?far"
     r"|on (?:th(?:is|at)|the \w+(?: \w+)?|ground|issue|count)\b(?! that| ground that))"
 )
 
+# French orders, and the US's one-word ones, are set forms.
 _APPEAL_FR = r"(?:l'|les? |leurs? |son |ce |ledit )(?:présent )?(?:pourvoi|appel|recours)s?\b"
 _DECISION_FR = r"[^;]{0,40}?\b(?:jugement|ordonnance|décision|arrêt)\b"
 _VIEW_FR = r"(?:d'avis d(?:e |')|y a lieu d(?:e |'))"

@@ -6,7 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from reprolib.text.dispositions import Disposition, Outcome, dispositions, states_ruling
+from reprolib.text.dispositions import (
+    Disposition,
+    Outcome,
+    dispositions,
+    states_ruling,
+    with_lead_ins,
+)
 from reprolib.text.document import Document, Opinion, Sentence
 from reprolib.text.opinions import judges_behind, surnames, with_opinions
 
@@ -136,9 +142,9 @@ def sentences_of(document: Document, opinion: Opinion) -> Sequence[Sentence]:
 def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
     """The writer's most telling statements: on the appeal if any, and in the present if any."""
     found = [
-        _Statement(position, sentence, disposition)
-        for position, sentence in enumerate(sentences)
-        for disposition in dispositions(sentence.text)
+        _Statement(position, sentences[position], disposition)
+        for position, text in enumerate(with_lead_ins(sentence.text for sentence in sentences))
+        for disposition in dispositions(text)
     ]
     on_appeal = any(statement.disposition.subject == "appeal" for statement in found)
     closing = 0.9 * len(sentences) - 10
