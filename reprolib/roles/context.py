@@ -53,8 +53,7 @@ class ContextModel(BaseEstimator):
         width: int = 64,
         depth: int = 2,
         epochs: int = 10,
-        balance: float = 0.25,
-        layout: bool = False,
+        balance: float = 0.2,
         merge: Mapping[str, str] | None = None,
         ignore: str | None = None,
         random_state: int = 0,
@@ -64,7 +63,6 @@ class ContextModel(BaseEstimator):
         self.depth = depth
         self.epochs = epochs
         self.balance = balance
-        self.layout = layout
         self.merge = merge
         self.ignore = ignore
         self.random_state = random_state
@@ -89,9 +87,7 @@ class ContextModel(BaseEstimator):
         self.rarity_ = rarity.astype(np.float16)  # as saved, so that saving changes no answer
         vectors = scorer.weigh(present, self.rarity_)
         folds = np.random.default_rng(self.random_state).permutation(len(terms)) % scorer.FOLDS
-        scores, linear = scorer.stack(
-            vectors, np.vstack(targets), np.repeat(folds, list(map(len, terms)))
-        )
+        scores, linear = self._stack(vectors, targets, np.repeat(folds, list(map(len, terms))))
         self.linear_ = linear.astype(np.float16)
 
         described = self._describe(documents, present, vectors, scores)
@@ -161,6 +157,17 @@ class ContextModel(BaseEstimator):
         targets = np.column_stack([chosen, np.r_[True, changes], np.r_[changes, True]])
         return np.where(codes[:, None] < 0, np.nan, targets).astype(np.float32)
 
+    def _stack(
+        self, vectors: sparse.csr_matrix, targets: list[Array], folds: Array
+    ) -> tuple[Array, Array]:
+        """What a sentence's words say alone, and what they add to its neighbours' labels."""
+        own = [target[:, : len(self.labels_)] for target in targets]
+        padded = (np.pad(np.nan_to_num(labels), ((1, 1), (0, 0))) for labels in own)
+        neighbours = np.vstack([rows[:-2] + rows[2:] for rows in padded]) / 10
+        alone = scorer.stack(vectors, np.vstack(targets), folds)
+        added = scorer.stack(vectors, np.vstack(own), folds, given=neighbours)
+        return np.hstack([alone[0], added[0]]), np.hstack([alone[1], added[1]])
+
     def _describe(
         self,
         documents: Sequence[Document],
@@ -168,9 +175,8 @@ class ContextModel(BaseEstimator):
         vectors: sparse.csr_matrix,
         scores: Array,
     ) -> Array:
-        views = [features.position, features.form, *([features.layout] if self.layout else [])]
         context = [
-            np.hstack([features.cohesion(rows), *(view(document) for view in views)])
+            np.hstack([features.cohesion(rows), features.position(document), features.form(document)])
             for document, rows in zip(documents, by_document(vectors, documents), strict=True)
             if document.sentences
         ]

@@ -1,4 +1,7 @@
-"""What a model can see of a sentence: its terms, its look, and its place in the decision."""
+"""What a model can see of a sentence: its terms, its look, and its place in the decision.
+
+Nothing here depends on capitals or line breaks, so a file gives one answer however it was saved.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ from reprolib.text import Document, words
 Array = NDArray[Any]
 
 _CUE_COLUMN = {cue: column for column, cue in enumerate(CUES)}
-_CAPITAL, _DIGIT = re.compile(r"[A-Z]"), re.compile(r"\d")
+_DIGIT = re.compile(r"\d")
 _MARKS = '?:;"(['
 _STRAIGHT = str.maketrans("“”«»", '""""')
 _OPENING_WORDS = 4
@@ -50,9 +53,9 @@ def cue_columns(vocabulary: Sequence[str]) -> sparse.csr_matrix:
 
 
 def position(document: Document) -> Array:
-    """How far each sentence is from the start and from the end, in sentences and characters."""
+    """How far each sentence is from the start and from the end, in sentences and in words."""
     before = np.arange(len(document.sentences))
-    read = np.cumsum([len(sentence.text) + 1 for sentence in document.sentences])
+    read = np.cumsum([len(text.split()) + 1 for text in document.texts])
     return np.column_stack(
         [
             before / len(before),
@@ -82,17 +85,6 @@ def form(document: Document) -> Array:
         )
         for text in texts
     ]
-    return np.array(rows, dtype=np.float32)
-
-
-def layout(document: Document) -> Array:
-    """What depends on how a file was typed and saved: capitals, and the breaks between sentences."""
-    rows, previous_end = [], 0
-    for text, start, end, *_ in document.sentences:
-        capitals = len(_CAPITAL.findall(text)) / max(1, len(text))
-        before = document.text.count("\n", previous_end, start)
-        rows.append((capitals, text[:1].islower(), min(before, 2), min(text.count("\n\n"), 2)))
-        previous_end = end
     return np.array(rows, dtype=np.float32)
 
 

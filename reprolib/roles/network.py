@@ -20,8 +20,8 @@ Step = tuple[Array, Callable[[Array], Array]]
 LEAST_UPDATES = 300  # a handful of documents needs more passes than a corpus does
 LEARNING_RATE = 0.004
 WEIGHT_DECAY = 0.1
-DROPOUT = 0.25
-INPUT_DROPOUT = 0.1
+DROPOUT = 0.3
+INPUT_DROPOUT = 0.15
 
 
 class Network:

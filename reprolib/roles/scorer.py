@@ -12,7 +12,8 @@ from reprolib.roles.cues import CUE_OF
 from reprolib.roles.features import Array
 
 FOLDS = 4
-MOST_TERMS = 60_000
+PENALTY = 2.5
+MOST_TERMS = 50_000
 
 Terms = Sequence[Sequence[str]]
 
@@ -48,25 +49,46 @@ def weigh(present: sparse.csr_matrix, rarity: Array) -> sparse.csr_matrix:
     return vectors
 
 
-def stack(vectors: sparse.csr_matrix, targets: Array, folds: Array) -> tuple[Array, Array]:
+def stack(
+    vectors: sparse.csr_matrix, targets: Array, folds: Array, *, given: Array | None = None
+) -> tuple[Array, Array]:
     """Out-of-fold scores for each column of 0/1 targets, and the folds' mean linear model.
 
     A second stage must learn from scores as poor as those it will meet on new cases (Wolpert,
     1992), so each sentence is scored by a model that never saw its case. Rows of NaN have no
-    label. The model's last row is its intercept.
+    label. The model's last row is its intercept. Columns that are ``given`` join the fit and are
+    then dropped, so that the terms' weights hold only what those columns could not tell.
     """
-    from sklearn.svm import LinearSVC
-
+    inputs = vectors if given is None else sparse.hstack([vectors, given], format="csr")
     scores = np.zeros(targets.shape, np.float32)
     models = np.zeros((folds.max() + 1, vectors.shape[1] + 1, targets.shape[1]), np.float32)
     for fold, model in enumerate(models):
         train = (folds != fold) & ~np.isnan(targets[:, 0])
-        seen = vectors[train].astype(float)
-        for column, wanted in enumerate(targets[train].T):
-            if wanted.all() or not wanted.any():
-                model[-1, column] = 1 if wanted.any() else -1
-                continue
-            svm = LinearSVC(C=0.3, tol=0.5, dual=True, random_state=0).fit(seen, wanted)
-            model[:, column] = np.r_[svm.coef_[0], svm.intercept_]
-        scores[folds == fold] = vectors[folds == fold] @ model[:-1] + model[-1]
+        model[:-1] = ridge(inputs[train], targets[train])[: vectors.shape[1]]
+        fitted = vectors @ model[:-1]
+        model[-1] = -fitted[train].mean(axis=0)
+        scores[folds == fold] = fitted[folds == fold] + model[-1]
     return scores, models.mean(axis=0)
+
+
+def ridge(inputs: sparse.csr_matrix, targets: Array, *, steps: int = 15) -> Array:
+    """Ridge regression's weights for centred targets, by conjugate gradients.
+
+    scikit-learn solves one column at a time. All at once is several times quicker.
+    """
+    transposed = inputs.T.tocsr()
+    residual = targets - targets.mean(axis=0)
+    dual, direction = np.zeros_like(residual), residual.copy()
+    error = _dot(residual, residual)
+    for _ in range(steps):
+        change = inputs @ (transposed @ direction) + PENALTY * direction
+        step = error / _dot(direction, change)
+        dual += step * direction
+        residual -= step * change
+        error, previous = _dot(residual, residual), error
+        direction = residual + error / previous * direction
+    return np.asarray(transposed @ dual)
+
+
+def _dot(first: Array, second: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->j", first, second) + 1e-20)  # a solved column gives 0 / 0
