@@ -1,0 +1,70 @@
+"""``reprolib match``: the key point that each argument makes, and each key point's share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reprolib.cli.options import Json, Output
+from reprolib.cli.output import print_json, print_text
+
+commands = typer.Typer()
+
+
+@commands.command()
+def match(
+    arguments: Annotated[
+        Path, typer.Argument(help="A table: arg_id, argument, and optionally topic and stance.")
+    ],
+    key_points: Annotated[
+        Path | None,
+        typer.Argument(help="A table: key_point_id, key_point. Without it, some are proposed."),
+    ] = None,
+    model: Annotated[
+        str, typer.Option(metavar="DIR", help="tuned, quick, or the folder of a saved matcher.")
+    ] = "tuned",
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Least score. Default: the model's own.")
+    ] = None,
+    propose: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Key points to propose a topic and stance.")
+    ] = 5,
+    output: Output = None,
+    json: Json = False,
+) -> None:
+    """Match arguments to key points, and give each key point's share."""
+    from reprolib import keypoints
+    from reprolib.cli.batch import refuse_to_overwrite
+    from reprolib.errors import InputError
+    from reprolib.readers.tables import TABLE_SUFFIXES, write_table
+
+    if output:
+        refuse_to_overwrite(output, filter(None, [arguments, key_points]))
+        if output.suffix.lower() not in TABLE_SUFFIXES:
+            raise InputError(f"{output}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+    table = keypoints.read_texts(arguments, "argument")
+    matcher = keypoints.KeyPointMatcher.load(model)
+    if key_points:
+        points = keypoints.read_texts(key_points, "key_point")
+    else:
+        segmenter = keypoints.KeyStatementSegmenter.load()
+        points = keypoints.propose_key_points(
+            table, encoder=matcher.encoder, segmenter=segmenter, count=propose
+        )
+    matches = matcher.predict(table, points, threshold=threshold)
+    shares = keypoints.key_point_shares(matches, table, points)
+    used = f"{model} ({matcher.describe()})"
+    print_text(f"Model: {used}", err=True)
+    if output:
+        named = matches["key_point_id"].map(points.set_index("key_point_id")["key_point"])
+        write_table(matches.assign(argument=table["argument"].to_numpy(), key_point=named), output)
+    if json:
+        plain = shares.astype(object).where(shares.notna(), None)
+        records = {"matches": matches.to_dict("records"), "shares": plain.to_dict("records")}
+        print_json({"model": used, **records})
+        return
+    for (topic, stance), group in shares.groupby(["topic", "stance"], sort=False):
+        if heading := " ".join(f"{topic} {f'(stance {stance})' if stance else ''}".split()):
+            print_text(heading)
+        for share, count, point in group[["share", "arguments", "key_point"]].to_numpy():
+            print_text(f"{share:5.0%} {count:5}  {' '.join(point.split())}")

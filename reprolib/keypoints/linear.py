@@ -1,0 +1,50 @@
+"""Logistic regression as plain numbers, so that a fitted model is JSON and never a pickle."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from reprolib.errors import InputError
+from reprolib.evaluation.intervals import Array
+
+Weights = dict[str, float]
+
+
+def fit_weights(
+    features: pd.DataFrame,
+    wanted: ArrayLike,
+    *,
+    strength: float = 1,
+    standardise: bool = True,
+    sample_weight: ArrayLike | None = None,
+) -> Weights:
+    """A weight for each column, and the ``intercept``. ``strength`` is scikit-learn's C.
+
+    >>> features = pd.DataFrame({"length": [1, 2, 8, 9]})
+    >>> probabilities(features, fit_weights(features, [0, 0, 1, 1])).round().tolist()
+    [0.0, 0.0, 1.0, 1.0]
+    """
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
+
+    if len(np.unique(wanted)) < 2:
+        raise InputError("training needs examples of both kinds, right and wrong")
+    scaler = StandardScaler(with_std=standardise)
+    model = LogisticRegression(C=strength, max_iter=1000)
+    model.fit(scaler.fit_transform(features.to_numpy(float)), wanted, sample_weight=sample_weight)
+    slopes = model.coef_[0] / (scaler.scale_ if standardise else 1)
+    values = np.append(slopes, model.intercept_[0] - slopes @ scaler.mean_).round(6)
+    return dict(zip([*map(str, features.columns), "intercept"], values.tolist(), strict=True))
+
+
+def log_odds(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
+    """The model's score for each row."""
+    slopes = np.array([weights[str(name)] for name in features.columns])
+    return np.asarray(features.to_numpy(float) @ slopes + weights["intercept"])
+
+
+def probabilities(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
+    """The model's probability for each row."""
+    return np.asarray((1 + np.tanh(log_odds(features, weights) / 2)) / 2)

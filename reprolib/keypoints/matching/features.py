@@ -1,0 +1,133 @@
+"""What the matcher knows about each pair of an argument and a key point."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from reprolib.evaluation.intervals import Array, ratio
+from reprolib.keypoints.matching.groups import Group, groups_of
+from reprolib.text import stem, stop_words, words
+from reprolib.text.encoders import Encoder, Vectors, unit
+
+CROWD = 30
+_MOST_NEIGHBOURS = 300
+_SHARPNESS, _NO_MATCH = 15, 0.4
+
+
+class Situation(NamedTuple):
+    """What a group offers: a topic, several key points, and enough arguments to compare."""
+
+    topic: bool
+    rivals: bool
+    crowd: bool
+
+    @classmethod
+    def of(cls, group: Group) -> "Situation":
+        distinct = group.arguments["argument"].nunique()
+        return cls(bool(group.topic), len(group.key_points) > 1, distinct >= CROWD)
+
+    def __str__(self) -> str:
+        return ", ".join(name for name in self._fields if getattr(self, name)) or "bare"
+
+
+def without_direction(vectors: Vectors, direction: Vectors) -> Vectors:
+    """Take away from each row its part along a unit vector, and scale it to length 1 again.
+
+    >>> without_direction(np.array([[0.6, 0.8]]), np.array([1, 0])).tolist()
+    [[0.0, 1.0]]
+    """
+    return unit(vectors - np.outer(vectors @ direction, direction))
+
+
+def margins(scores: Array) -> Array:
+    """Each score less the best other score in its row.
+
+    >>> margins(np.array([[5, 3, 1]])).tolist()
+    [[2, -2, -4]]
+    """
+    best = np.sort(scores, axis=1)[:, -2:]
+    return np.asarray(scores - np.where(scores == best[:, -1:], best[:, :1], best[:, -1:]))
+
+
+def encode_groups(groups: Sequence[Group], encoder: Encoder) -> list[list[Vectors]]:
+    """The vectors of each group's arguments, key points and topic, encoded in one go."""
+    parts = [
+        list(map(str, texts))
+        for group in groups
+        for texts in (group.arguments["argument"], group.key_points["key_point"], [group.topic])
+    ]
+    vectors = encoder([" ".join(text.split()) for part in parts for text in part])
+    pieces = np.split(vectors, np.cumsum([len(part) for part in parts])[:-1])
+    return [pieces[start : start + 3] for start in range(0, len(pieces), 3)]
+
+
+def by_id(groups: Sequence[Group], scores: Sequence[Array]) -> dict[str, dict[str, float]]:
+    """Each group's matrix of scores, in the form of the shared task's predictions."""
+    predictions = {}
+    for group, matrix in zip(groups, scores, strict=True):
+        ids = group.key_points["key_point_id"].tolist()
+        for arg_id, row in zip(group.arguments["arg_id"], matrix.tolist(), strict=True):
+            predictions[arg_id] = dict(zip(ids, row, strict=True))
+    return predictions
+
+
+def cosine_scores(
+    arguments: pd.DataFrame, key_points: pd.DataFrame, *, encoder: Encoder, topic_removed: bool
+) -> dict[str, dict[str, float]]:
+    """The cosine of each argument with each key point of its topic and stance."""
+    groups, scores = groups_of(arguments, key_points), []
+    for group, (own, points, topic) in zip(groups, encode_groups(groups, encoder), strict=True):
+        if topic_removed and group.topic:
+            own, points = without_direction(own, topic[0]), without_direction(points, topic[0])
+        scores.append(own @ points.T)
+    return by_id(groups, scores)
+
+
+def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation) -> pd.DataFrame:
+    """A row for each pair, by argument and then by key point, of what the situation allows."""
+    arguments, points, topic = vectors
+    if situation.topic:
+        arguments, points = (without_direction(side, topic[0]) for side in (arguments, points))
+    cosines = arguments @ points.T
+    features = {"cosine": cosines, "shared words": _shared_words(group, situation)}
+    overall = {}
+    if situation.crowd and situation.rivals:
+        # Each distinct text has one voice, so that a flood of copies sways no other match.
+        voices = np.unique(group.arguments["argument"].to_numpy(str), return_index=True)[1]
+        voices = voices[:: -(-len(voices) // _MOST_NEIGHBOURS)]
+        features["prototype"], overall = _among_others(arguments, points, voices)
+    if situation.rivals:
+        features |= {f"{name}, margin": margins(scores) for name, scores in features.items()}
+    columns = (features | overall).items()
+    return pd.DataFrame({name: np.broadcast_to(v, cosines.shape).ravel() for name, v in columns})
+
+
+def _among_others(
+    arguments: Vectors, points: Vectors, voices: Array
+) -> tuple[Array, dict[str, Array]]:
+    """The cosine with each key point as its likely arguments put it, and what else they tell."""
+    others = arguments[voices]
+    choices = np.column_stack([others @ points.T, np.full(len(others), _NO_MATCH)])
+    belonging = softmax(_SHARPNESS * choices, axis=1)[:, :-1]
+    nearest = np.sort(arguments @ others.T, axis=1)[:, -6:-1]  # the very nearest is itself
+    return arguments @ unit(belonging.T @ others + points).T, {
+        "popularity": np.log(belonging.mean(axis=0) + 0.01),
+        "mean cosine": choices[:, :-1].mean(axis=0),
+        "neighbours": nearest.mean(axis=1, keepdims=True),
+    }
+
+
+def _shared_words(group: Group, situation: Situation) -> Array:
+    """The share of each key point's own words, the topic's aside, that each argument uses."""
+    topic = _stems(group.topic if situation.topic else "")
+    points = [_stems(text) - topic for text in group.key_points["key_point"]]
+    used = map(_stems, group.arguments["argument"])
+    shared = [[len(point & argument) for point in points] for argument in used]
+    return ratio(shared, [len(point) for point in points], empty=0)
+
+
+def _stems(text: object) -> set[str]:
+    return {stem(word) for word in words(str(text)) if word not in stop_words()}

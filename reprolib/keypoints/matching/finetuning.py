@@ -1,0 +1,211 @@
+"""Fine-tune a sentence encoder on a CPU, to tell one topic's key points apart.
+
+Three things keep it cheap. The lower layers are frozen, so their output is computed once. The top
+layers learn only a thin correction to each matrix (LoRA; Hu et al., 2022). And a batch comes from
+one topic and stance, so its few key points are encoded once for all its arguments.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reprolib.cache import cached
+from reprolib.errors import InputError
+from reprolib.evaluation.intervals import Array
+from reprolib.keypoints.matching.groups import groups_of
+from reprolib.parallel import cached_map
+from reprolib.pretrained import model_path
+from reprolib.text.encoders import MPNET, SentenceEncoder, load_model
+
+RANK = 8
+_LONGEST = 64  # word pieces
+_BATCH, _BATCHES_A_STEP = 16, 2
+_SCALE, _NO_MATCH = 10, 0.35  # "no match" competes as if it had this cosine
+_PARTS = 2
+
+
+class _Lesson(NamedTuple):
+    arguments: list[str]
+    key_points_and_topic: list[str]
+    labels: Array
+
+
+def fine_tune(
+    split: tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame],
+    *,
+    base: str = MPNET,
+    layers: int = 3,
+    epochs: int = 1,
+    learning_rate: float = 2e-3,
+    random_state: int = 0,
+) -> SentenceEncoder:
+    """An encoder tuned on (arguments, key points, labels). The result is cached.
+
+    ``base`` is a BERT or MPNet sentence model with mean pooling, and its top ``layers`` learn.
+    Sums are in bfloat16 where the processor has it, which is twice as fast, and else in float32.
+    """
+    arguments, key_points, labels = split
+    lessons = [
+        _Lesson(
+            group.arguments["argument"].tolist(),
+            [*group.key_points["key_point"], group.topic],
+            group.label_matrix(labels),
+        )
+        for group in groups_of(arguments, key_points)
+    ]
+    if not all(lesson.key_points_and_topic[-1] for lesson in lessons):
+        raise InputError("fine-tuning needs a topic column")
+    if min(layers, epochs) < 1:
+        raise InputError("fine-tuning needs at least one layer and one epoch")
+    adapter = _train(lessons, SentenceEncoder(base), layers, epochs, learning_rate, random_state)
+    return SentenceEncoder(base, adapter)
+
+
+def matching_loss(cosines: Any, labels: Any) -> Any:
+    """A softmax over each argument's key points and "no match", plus a loss for each pair alone.
+
+    The first teaches which key point is best, and the second puts all arguments on one scale.
+    An undecided pair (NaN) is never a rival, and may stand in for "no match".
+    """
+    import torch
+
+    scores = _SCALE * (cosines - _NO_MATCH)
+    unmatched = ~(labels == 1).any(dim=1, keepdim=True)
+    right = torch.cat([(labels == 1) | (labels.isnan() & unmatched), unmatched], dim=1)
+    rivals = torch.cat([labels == 0, ~unmatched], dim=1)
+    choices = torch.nn.functional.pad(scores, (0, 1))
+    among, wanted = (choices.masked_fill(~m, -99).logsumexp(1) for m in (right | rivals, right))
+    alone = torch.nn.functional.binary_cross_entropy_with_logits(
+        scores, labels.nan_to_num(0.5), reduction="none"
+    )
+    return (among - wanted + alone.sum(dim=1) / 2).mean()
+
+
+@cached
+def _train(
+    lessons: list[_Lesson], base: SentenceEncoder, layers: int, epochs: int, rate: float, seed: int
+) -> bytes:
+    import torch
+    from safetensors.torch import save
+
+    from reprolib.neural import seeded
+
+    texts = sorted({text for lesson in lessons for side in lesson[:2] for text in side})
+    parts = [texts[part::_PARTS] for part in range(_PARTS)]
+    outputs = cached_map(_lower_layers, parts, base=base, layers=layers)
+    frozen = {text: states for output in outputs for text, states in output.items()}
+    with seeded(seed):
+        network = _Network(base.name, layers)
+        thin = network.add_adapter()
+        steps = _steps(lessons, frozen, epochs, seed)
+        optimiser = torch.optim.AdamW(thin.values(), lr=rate)
+        for done, step in enumerate(steps):
+            # The rate climbs for the first tenth of the steps, then falls to nothing.
+            climbing, falling = (done + 1) / 0.1, (len(steps) - done) / 0.9
+            optimiser.param_groups[0]["lr"] = rate * min(1, min(climbing, falling) / len(steps))
+            optimiser.zero_grad()
+            for lesson in step:
+                own, points = (network.embed([frozen[t] for t in side]) for side in lesson[:2])
+                own, points = (_without(side, points[-1]) for side in (own, points[:-1]))
+                matching_loss(own @ points.T, torch.tensor(lesson.labels).float()).backward()
+            torch.nn.utils.clip_grad_norm_(thin.values(), 1)
+            optimiser.step()
+    return bytes(save({name: matrix.detach().half() for name, matrix in thin.items()}))
+
+
+def _steps(
+    lessons: list[_Lesson], frozen: dict[str, Array], epochs: int, seed: int
+) -> list[list[_Lesson]]:
+    generator, batches = np.random.default_rng(seed), []
+    for _ in range(epochs):
+        epoch = []
+        for arguments, points, labels in lessons:
+            # Arguments of like length share a batch, so that little time goes on padding.
+            order = np.argsort([len(frozen[text]) + 2 * generator.normal() for text in arguments])
+            for rows in np.array_split(order, max(1, round(len(order) / _BATCH))):
+                epoch.append(_Lesson([arguments[row] for row in rows], points, labels[rows]))
+        batches += [epoch[index] for index in generator.permutation(len(epoch))]
+    return [batches[n : n + _BATCHES_A_STEP] for n in range(0, len(batches), _BATCHES_A_STEP)]
+
+
+def _without(vectors: Any, topic: Any) -> Any:
+    rest = vectors - (vectors @ topic).outer(topic)
+    return rest / rest.norm(dim=1, keepdim=True).clamp(min=1e-6)
+
+
+def _lower_layers(texts: list[str], *, base: SentenceEncoder, layers: int) -> dict[str, Array]:
+    from reprolib.neural import batches, pad
+
+    network, states = _Network(base.name, layers), {}
+    pieces = network.tokenizer(texts, truncation=True, max_length=_LONGEST)["input_ids"]
+    blank = network.tokenizer.pad_token_id
+    for batch in batches([len(ids) for ids in pieces], 32):
+        ids = pad([pieces[index] for index in batch], value=blank)
+        hidden = network.run(network.lower, network.model.embeddings(ids), ids != blank)
+        for index, row in zip(batch, hidden.half().numpy(), strict=True):
+            states[texts[index]] = row[: len(pieces[index])]
+    return states
+
+
+class _Network:
+    """A transformer in two parts: the frozen lower layers, and the upper ones that learn."""
+
+    def __init__(self, name: str, layers: int) -> None:
+        import torch
+
+        # On a CPU, plain attention learns a third sooner than the fused kind.
+        whole = load_model(model_path(name), attn_implementation="eager").requires_grad_(False)
+        self.tokenizer, self.model = whole.tokenizer, whole[0].auto_model
+        pooling = [module.get_pooling_mode_str() for module in list(whole)[1:2]]
+        if self.model.config.model_type not in ("bert", "mpnet") or pooling != ["mean"]:
+            raise InputError(f"{name}: only BERT and MPNet models with mean pooling can be tuned")
+        stack = self.model.encoder.layer
+        self.lower, self.upper = stack[:-layers], stack[-layers:]
+        self.linear = {
+            key: module
+            for key, module in self.model.named_modules()
+            if isinstance(module, torch.nn.Linear)
+        }
+        self.fast = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        for module in self.linear.values() if self.fast else ():
+            module.bfloat16()
+
+    def add_adapter(self) -> dict[str, Any]:
+        """Give each matrix of the upper layers its two thin ones, which start with no effect."""
+        import torch
+
+        def corrected(module: Any, inputs: Any, output: Any, *, down: Any, up: Any) -> Any:
+            return output + inputs[0] @ down.T @ up.T
+
+        thin, upper = {}, list(self.upper.modules())
+        for name, module in self.linear.items():
+            if module in upper:
+                down = torch.randn(RANK, module.in_features) / module.in_features**0.5
+                up = torch.zeros(module.out_features, RANK)
+                module.register_forward_hook(partial(corrected, down=down, up=up))
+                thin |= {f"{name}.down": down.requires_grad_(), f"{name}.up": up.requires_grad_()}
+        return thin
+
+    def run(self, layers: Any, hidden: Any, present: Any) -> Any:
+        import torch
+
+        mask, encoder = ~present[:, None, None, :] * -1e4, self.model.encoder
+        relative = hasattr(encoder, "compute_position_bias")
+        options = {"position_bias": encoder.compute_position_bias(hidden)} if relative else {}
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.fast):
+            for layer in layers:
+                hidden = layer(hidden, mask, **options)[0]
+        return hidden.float()
+
+    def embed(self, frozen: Sequence[Array]) -> Any:
+        """Each text's unit vector, from the lower layers' output."""
+        import torch
+
+        rows = [torch.tensor(states, dtype=torch.float32) for states in frozen]
+        hidden = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        present = torch.arange(hidden.shape[1]) < torch.tensor([[len(row)] for row in rows])
+        summed = (self.run(self.upper, hidden, present) * present[..., None]).sum(dim=1)
+        return torch.nn.functional.normalize(summed, dim=1)

@@ -1,0 +1,168 @@
+"""Turn an encoder's similarities into calibrated matches."""
+
+import json
+from itertools import product
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from reprolib.atomic import replacing
+from reprolib.corpora.kpa import KpaSplit
+from reprolib.errors import InputError
+from reprolib.evaluation.intervals import Array
+from reprolib.keypoints.linear import fit_weights, probabilities
+from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
+from reprolib.keypoints.matching.groups import Group, groups_of
+from reprolib.readers.files import MB, read_bytes
+from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder
+
+MODELS = Path(__file__).parent.parent / "models"
+SHIPPED = ("tuned", "quick")
+_SITUATIONS = [Situation(*flags) for flags in product((True, False), repeat=3)]
+
+
+class KeyPointMatcher(BaseEstimator):
+    """Score each pair by a logistic regression over its features, and keep the best if it passes.
+
+    A table may lack topics, have one key point, or have few arguments, so ``fit`` learns weights
+    and a threshold for each such situation. Fit it on topics that the encoder was not tuned on.
+
+    >>> from reprolib.corpora.kpa import kpa
+    >>> matcher = KeyPointMatcher(SpellingEncoder()).fit(kpa("train", sample=True))
+    >>> arguments, key_points, _ = kpa("test", sample=True)
+    >>> matcher.predict(arguments, key_points).loc[0, ["arg_id", "key_point_id"]].tolist()
+    ['arg_8_0', 'kp_8_a']
+    """
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+
+    def fit(self, split: KpaSplit) -> Self:
+        """Learn from labelled pairs. An undecided pair counts as half a wrong one."""
+        groups = groups_of(split.arguments, split.key_points)
+        vectors = encode_groups(groups, self.encoder)
+        labels = [group.label_matrix(split.labels) for group in groups]
+        pairs = np.concatenate([matrix.ravel() for matrix in labels])
+        self.weights_, self.thresholds_ = {}, {}
+        for situation in _SITUATIONS:
+            tables = [pair_features(g, v, situation) for g, v in zip(groups, vectors, strict=True)]
+            weights = fit_weights(
+                pd.concat(tables),
+                pairs == 1,
+                strength=0.1,
+                sample_weight=np.where(np.isnan(pairs), 0.5, 1),
+            )
+            scores = [probabilities(table, weights) for table in tables]
+            shaped = [s.reshape(m.shape) for s, m in zip(scores, labels, strict=True)]
+            self.weights_[str(situation)] = weights
+            self.thresholds_[str(situation)] = (
+                best_threshold(shaped, labels) if situation.rivals else 0.5
+            )
+        return self
+
+    def scores(
+        self, arguments: pd.DataFrame, key_points: pd.DataFrame
+    ) -> dict[str, dict[str, float]]:
+        """Each argument's probability of matching each key point of its topic and stance."""
+        groups = groups_of(arguments, key_points)
+        return by_id(groups, self._score(groups))
+
+    def predict(
+        self, arguments: pd.DataFrame, key_points: pd.DataFrame, *, threshold: float | None = None
+    ) -> pd.DataFrame:
+        """Each ``arg_id``, in order, with its best ``score`` and that ``key_point_id``.
+
+        The id is None, for "no match", where the score is below the threshold.
+        """
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is {threshold}; it must be from 0 to 1")
+        groups, rows = groups_of(arguments, key_points), {}
+        for group, scores in zip(groups, self._score(groups), strict=True):
+            least = self.thresholds_[str(Situation.of(group))] if threshold is None else threshold
+            ids = group.key_points["key_point_id"].tolist()
+            for arg_id, row in zip(group.arguments["arg_id"], scores, strict=True):
+                rows[arg_id] = arg_id, ids[row.argmax()] if row.max() >= least else None, row.max()
+        ordered = [rows[arg_id] for arg_id in arguments["arg_id"]]
+        table = pd.DataFrame(ordered, columns=["arg_id", "key_point_id", "score"], dtype=object)
+        return table.astype({"score": float})
+
+    def _score(self, groups: list[Group]) -> list[Array]:
+        scores = []
+        for group, vectors in zip(groups, encode_groups(groups, self.encoder), strict=True):
+            situation = Situation.of(group)
+            features = pair_features(group, vectors, situation)
+            flat = probabilities(features, self.weights_[str(situation)])
+            scores.append(flat.reshape(len(group.arguments), -1))
+        return scores
+
+    def describe(self) -> str:
+        """The encoder, in words."""
+        if isinstance(self.encoder, SentenceEncoder):
+            return self.encoder.name + (", fine-tuned" if self.encoder.adapter else ", as it comes")
+        return "spelling only" if isinstance(self.encoder, SpellingEncoder) else "a custom encoder"
+
+    def save(self, folder: str | Path) -> None:
+        """Write ``matcher.json``, and ``adapter.safetensors`` for a fine-tuned encoder."""
+        if not isinstance(self.encoder, SentenceEncoder | SpellingEncoder):
+            raise InputError("only a matcher with one of the package's encoders can be saved")
+        encoder = {"spelling": getattr(self.encoder, "size", 0)}
+        if isinstance(self.encoder, SentenceEncoder):
+            encoder = {"name": self.encoder.name, "adapter": bool(self.encoder.adapter)}
+            if self.encoder.adapter:
+                with replacing(Path(folder) / "adapter.safetensors") as partial:
+                    partial.write_bytes(self.encoder.adapter)
+        model = {"encoder": encoder, "thresholds": self.thresholds_, "weights": self.weights_}
+        with replacing(Path(folder) / "matcher.json") as partial:
+            partial.write_text(json.dumps(model, indent=1) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, model: str | Path = "tuned") -> Self:
+        """A saved matcher, from its folder, or one that ships: ``tuned`` or ``quick``."""
+        folder = MODELS / model if model in SHIPPED else Path(model)
+        if not (path := folder / "matcher.json").is_file():
+            raise InputError(
+                f"{model}: no matcher is saved there; give {' or '.join(SHIPPED)}, or the folder "
+                "that `reprolib reproduce 07` writes, build/models/key-points"
+            )
+        content = read_bytes(path, limit=MB)
+        try:
+            saved = json.loads(content)
+            matcher = cls(_saved_encoder(saved["encoder"], folder))
+            names = list(map(str, _SITUATIONS))
+            matcher.thresholds_ = {name: float(saved["thresholds"][name]) for name in names}
+            matcher.weights_ = {
+                name: {key: float(value) for key, value in saved["weights"][name].items()}
+                for name in names
+            }
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise InputError(f"{path}: this is damaged, or is not a matcher's file") from None
+        return matcher
+
+
+def _saved_encoder(saved: dict[str, Any], folder: Path) -> Encoder:
+    if "spelling" in saved:
+        return SpellingEncoder(int(saved["spelling"]))
+    adapter = read_bytes(folder / "adapter.safetensors") if saved["adapter"] else b""
+    return SentenceEncoder(str(saved["name"]), adapter)
+
+
+def best_threshold(scores: list[Array], labels: list[Array]) -> float:
+    """The threshold at which most arguments get a right key point, or rightly get none.
+
+    Each group has a matrix of each kind. Arguments whose best pair is undecided are left out.
+
+    >>> best_threshold([np.array([[0.9], [0.59], [0.2]])], [np.array([[1], [1], [0]])])
+    0.4
+    """
+    best = np.concatenate([matrix.max(axis=1) for matrix in scores])
+    chosen = [m[np.arange(len(m)), s.argmax(axis=1)] for s, m in zip(scores, labels, strict=True)]
+    label = np.concatenate(chosen)
+    unmatched = np.concatenate([~(matrix == 1).any(axis=1) for matrix in labels]) & (label == 0)
+    candidates = np.arange(101) / 100
+    right = np.where(best >= candidates[:, None], label == 1, unmatched).sum(axis=1)
+    return round(float(np.median(candidates[right == right.max()])), 2)
