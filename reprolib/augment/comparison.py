@@ -1,0 +1,174 @@
+"""Does augmentation beat the controls? The experiment, for the study's corpus or for your own."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import clone
+
+from reprolib.augment.base import Augmenter
+from reprolib.augment.features import WordWeights
+from reprolib.augment.methods import make_augmenter
+from reprolib.augment.multilabel import macro_f1
+from reprolib.augment.protection import Protection
+from reprolib.augment.ridge import SubjectRidge
+from reprolib.augment.sampling import LabelSmote, TextSampler, label_matrix
+from reprolib.augment.tokens import Array
+from reprolib.errors import InputError
+from reprolib.evaluation import Estimate, split_cases, verdict
+from reprolib.evaluation.intervals import case_codes, percentile_interval, resample
+from reprolib.parallel import cached_map
+from reprolib.text import words
+
+CONTROLS = ("nothing", "class weights", "duplication")
+MAX_TRAINING_TEXTS = 4000
+_RESAMPLES = 1000
+
+
+def controls(**sampling: Any) -> dict[str, Any]:
+    """The cheap remedies that augmentation has to beat. The options are :class:`TextSampler`'s."""
+    return dict(zip(CONTROLS, [None, "balanced", TextSampler(**sampling)], strict=True))
+
+
+def run_trials(
+    train: tuple[Sequence[str], Any],
+    test: tuple[Sequence[str], Any],
+    remedies: Mapping[str, Any],
+    *,
+    sizes: Iterable[int | None] = (None,),
+    seeds: Iterable[int] = (0,),
+    groups: Sequence[Any] | None = None,
+) -> pd.DataFrame:
+    """The test macro F1 of TF-IDF and :class:`SubjectRidge` with each remedy, size and seed.
+
+    ``train`` and ``test`` are texts with their table of labels, and ``groups`` names each test
+    text's case. A remedy is None, "balanced" or a sampler. Each gets a row with the default
+    ``threshold`` and one with the tuned. A seed draws both the training texts and their copies.
+    ``resamples`` holds the F1 on one shared set of bootstrap samples, for :func:`mean_f1`.
+    """
+    truth = np.asarray(test[1], bool)
+    cells = [
+        (min(size or len(train[0]), len(train[0])), seed) for size, seed in product(sizes, seeds)
+    ]
+    cells = sorted(dict.fromkeys(cells), key=lambda cell: -cell[0])  # the slowest go first
+    shared = {"texts": list(train[0]), "labels": np.asarray(train[1], bool), "test": list(test[0])}
+    answers = cached_map(_predict_with_each, cells, remedies=dict(remedies), **shared)
+    cases = case_codes(range(len(truth)) if groups is None else groups, len(truth))
+    once = np.ones(cases.max() + 1, dtype=int)
+    weights = np.vstack([*resample(once, samples=_RESAMPLES, random_state=0)])[:, cases].astype(
+        float
+    )
+    rows = [
+        (name, size, seed, rule, float(macro_f1(truth, found)), macro_f1(truth, found, weights))
+        for (size, seed), predictions in zip(cells, answers, strict=True)
+        for (name, rule), found in predictions.items()
+    ]
+    return pd.DataFrame(rows, columns=["remedy", "size", "seed", "threshold", "f1", "resamples"])
+
+
+def mean_f1(plus: pd.DataFrame, minus: pd.DataFrame | None = None) -> Estimate:
+    """The mean F1 of some trials, or its paired difference from that of others.
+
+    The interval is over test cases. Seeds are averaged, so it does not cover their spread.
+    """
+    value, resamples = plus["f1"].mean(), np.mean(plus["resamples"].tolist(), axis=0)
+    if minus is not None:
+        value -= minus["f1"].mean()
+        resamples = resamples - np.mean(minus["resamples"].tolist(), axis=0)
+    # Rounding lets two sets of identical trials differ by exactly 0.
+    return percentile_interval(round(value, 12), resamples.round(12))
+
+
+def compare_augmenters(
+    texts: Sequence[str],
+    labels: Any,
+    *,
+    methods: Iterable[str | Augmenter] = ("delete", "drop", "borrow"),
+    protection: Protection = Protection(),  # noqa: B008 (it is immutable)
+    groups: Sequence[Any] | None = None,
+    test_share: float = 0.3,
+    seeds: int = 3,
+    random_state: int = 0,
+) -> pd.DataFrame:
+    """Split labelled texts by case, and score each method and control on the held-out side.
+
+    A text has one label or a list of them. Repeated texts count once, with all their labels.
+    Each row has the macro F1 (``value``, ``low``, ``high``) with tuned thresholds, its paired
+    ``gain`` over plain duplication, and the ``verdict`` on "this beats duplication".
+    """
+    texts, table, groups = _distinct(texts, labels, groups)
+    train, test = split_cases(groups, [1 - test_share, test_share], random_state=random_state)
+    if len(train) > MAX_TRAINING_TEXTS:
+        raise InputError(
+            f"{len(train):,} texts would be trained on, and the limit is {MAX_TRAINING_TEXTS:,}: "
+            "compare on a random part of them"
+        )
+    counts = table[train].sum(axis=0)
+    if np.count_nonzero(counts) < 2 or len(train) < 4 or len(test) < 2:
+        raise InputError("the comparison needs two labels, four texts to train on and two to test")
+    sampling: dict[str, Any] = {"target": int(np.ceil(counts.mean()))}
+    remedies = controls(**sampling) | {"SMOTE": LabelSmote(**sampling)}
+    for method in methods:
+        made = make_augmenter(method, protection=protection) if isinstance(method, str) else method
+        name = method if isinstance(method, str) else type(method).__name__
+        remedies[repr(method) if name in remedies else name] = TextSampler(made, **sampling)
+    sides = [([texts[row] for row in rows], table[rows]) for rows in (train, test)]
+    trials = run_trials(
+        sides[0], sides[1], remedies, seeds=range(seeds), groups=[groups[row] for row in test]
+    )
+    tuned = dict(list(trials[trials["threshold"] == "tuned"].groupby("remedy", sort=False)))
+    commonest = np.tile(np.arange(len(counts)) == counts.argmax(), (len(test), 1))
+    rows = [{"remedy": "commonest label", "value": float(macro_f1(table[test], commonest))}]
+    for name, own in tuned.items():
+        gain = mean_f1(own, tuned["duplication"])
+        gains = dict(zip(["gain", "gain_low", "gain_high"], gain, strict=True))
+        judged = "" if name == "duplication" else verdict(gain)
+        rows.append({"remedy": name, **mean_f1(own)._asdict(), **gains, "verdict": judged})
+    return pd.DataFrame(rows).fillna({"verdict": ""})
+
+
+def _distinct(
+    texts: Sequence[str], labels: Any, groups: Sequence[Any] | None
+) -> tuple[list[str], Array, list[Any]]:
+    """Merge the texts that have the same words, so that none is on both sides of the split."""
+    table, texts = label_matrix(labels), list(texts)
+    cases = list(range(len(texts)) if groups is None else groups)
+    if not len(texts) == len(table) == len(cases):
+        raise InputError(f"{len(texts)} texts need as many labels, and as many groups if any")
+    codes = case_codes([" ".join(words(text)) for text in texts])
+    firsts = np.unique(codes, return_index=True)[1]
+    merged = table.groupby(codes).any().to_numpy(dtype=bool)
+    return [texts[row] for row in firsts], merged, [cases[row] for row in firsts]
+
+
+def _predict_with_each(
+    cell: tuple[int, int], *, texts: list[str], labels: Array, test: list[str], remedies: Any
+) -> dict[tuple[str, str], Array]:
+    size, seed = cell
+    rows = np.sort(np.random.default_rng(seed).permutation(len(texts))[:size])
+    texts, labels = [texts[row] for row in rows], labels[rows]
+    # Fitted on the originals, so that a word does not look common for having been copied.
+    weights = WordWeights().fit(texts)
+    X, unseen = weights.transform(texts), weights.transform(test)
+    predictions = {}
+    for name, remedy in remedies.items():
+        if remedy is None or isinstance(remedy, str):
+            model = SubjectRidge(class_weight=remedy).fit(X, labels)
+        elif isinstance(remedy, LabelSmote):
+            smote = clone(remedy).set_params(random_state=seed)
+            more, y = smote.fit_resample(X, labels)
+            model = SubjectRidge().fit(more, y, sources=[smote.sample_indices_, smote.partners_])
+        else:
+            sampler = clone(remedy).set_params(random_state=seed)
+            if sampler.augmenter:
+                sampler.augmenter.random_state = seed
+            longer, y = sampler.fit_resample(texts, labels)
+            copies = [weights.transform(longer[size:])] if longer[size:] else []
+            more = sparse.vstack([X, *copies], format="csr")
+            model = SubjectRidge().fit(more, y, sources=[sampler.sample_indices_])
+        predictions[name, "default"] = model.decision_function(unseen) > 0
+        predictions[name, "tuned"] = model.predict(unseen)
+    return predictions

@@ -1,0 +1,114 @@
+"""A copy of a text as a list of edits, so that all else stays byte for byte."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from reprolib.augment.protection import Scan
+from reprolib.augment.tokens import PLAIN_SPACE, Array
+from reprolib.text import Span
+
+Change = tuple[int, int, str]  # an Edit's fields, as a plain tuple for speed
+
+_STYLES = {
+    "del": "background:#fbe0cf;color:#7a2e00",
+    "ins": "background:#cdeee2;color:#00452f",
+    "mark": "background:#dbe9f6;color:#06365c;font-weight:600",
+}
+
+
+class Edit(NamedTuple):
+    """``new`` takes the place of ``original[start:end]``."""
+
+    start: int
+    end: int
+    new: str
+
+
+@dataclass(frozen=True, repr=False)
+class Augmented:
+    """One copy. In a notebook it shows with its edits and protected terms marked."""
+
+    text: str
+    _changes: Sequence[Change]
+    _scan: Scan = field(compare=False)
+
+    @property
+    def original(self) -> str:
+        """The text that this is a copy of."""
+        return self._scan.text
+
+    @property
+    def edits(self) -> list[Edit]:
+        """What changed, in reading order."""
+        return [Edit(*change) for change in self._changes]
+
+    @property
+    def protected(self) -> list[Span]:
+        """The protected stretches of the original."""
+        return self._scan.spans
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        """The edits as ``git diff --word-diff`` writes them."""
+        marked = [
+            (
+                start,
+                end,
+                f"[-{self.original[start:end]}-]" * (end > start) + f"{{+{new}+}}" * bool(new),
+            )
+            for start, end, new in self._changes
+        ]
+        return apply(self.original, marked)
+
+    def _repr_html_(self) -> str:
+        # Something inserted before a term sorts before it, and a dropped sentence before its terms.
+        marks = [(start, 0, end, new) for start, end, new in self._changes]
+        marks += [(span.start, 1, span.end, "") for span in self.protected]
+        pieces, reached = [], 0
+        for start, is_term, end, new in sorted(marks):
+            if is_term and start < reached:
+                continue
+            old = _tag("mark" if is_term else "del", self.original[start:end])
+            pieces += [escape(self.original[reached:start]), old, _tag("ins", new)]
+            reached = end
+        body = "".join([*pieces, escape(self.original[reached:])])
+        # The classes keep MathJax from reading two sums in dollars as a formula.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">{body}</div>'
+        )
+
+
+def _tag(name: str, text: str) -> str:
+    return f'<{name} style="{_STYLES[name]}">{escape(text)}</{name}>' if text else ""
+
+
+def removals(scan: Scan, starts: Array, ends: Array) -> list[Change]:
+    """Delete these stretches, each with one plain space beside it, so that line breaks stay."""
+    if not len(starts):
+        return []
+    kinds = scan.tokens.kinds
+    apart = (starts[1:] != ends[:-1] + 1) | (kinds[ends[:-1]] & PLAIN_SPACE == 0)
+    starts, ends = starts[np.append(True, apart)], ends[np.append(apart, True)]
+    before = (kinds[starts - 1] & PLAIN_SPACE > 0) & (starts > 0)
+    after = (kinds[ends] & PLAIN_SPACE > 0) & (ends < len(scan.text)) & ~before
+    return list(zip((starts - before).tolist(), (ends + after).tolist(), repeat("")))
+
+
+def apply(text: str, changes: Sequence[Change]) -> str:
+    """Make changes that are in reading order and do not overlap.
+
+    >>> apply("a late notice", [(2, 6, "tardy")])
+    'a tardy notice'
+    """
+    pieces, reached = [], 0
+    for start, end, new in changes:
+        pieces += (text[reached:start], new)
+        reached = end
+    return "".join(pieces) + text[reached:]

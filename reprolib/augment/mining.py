@@ -1,0 +1,60 @@
+"""Find the terms that mark each label, so that augmentation can protect them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
+
+from reprolib.augment.sampling import label_matrix
+from reprolib.errors import InputError
+from reprolib.evaluation import ratio
+from reprolib.text import stop_words, words
+
+
+def mine_terms(
+    texts: Sequence[str], labels: Any, *, per_label: int = 10, min_cases: int = 3
+) -> pd.DataFrame:
+    """The words and pairs of words whose presence goes most with each label, by correlation.
+
+    Give it training texts only: the terms carry the labels of the texts that they came from.
+
+    >>> texts = ["rent arrears grew", "the rent arrears", "a knife", "the knife fell"]
+    >>> mine_terms(texts, ["lease", "lease", "crime", "crime"], per_label=1, min_cases=2)
+       label     term  correlation  cases
+    0  crime    knife          1.0      2
+    1  lease  arrears          1.0      2
+    """
+    table = label_matrix(labels)
+    if len(table) != len(texts):
+        raise InputError(f"there are labels for {len(table)} texts, and {len(texts)} texts")
+    counter = CountVectorizer(analyzer=_candidates, binary=True, min_df=min_cases)
+    try:
+        present = counter.fit_transform(texts)
+    except ValueError as error:
+        raise InputError(f"no word is in {min_cases} texts, so there is none to mine") from error
+    terms, total = counter.get_feature_names_out(), len(table)
+    together = present.T @ table.to_numpy(dtype=float)
+    with_term, with_label = present.getnnz(axis=0)[:, None].astype(float), table.sum().to_numpy()
+    spread = np.sqrt(with_term * (total - with_term) * with_label * (total - with_label))
+    phi = ratio(together * total - with_term * with_label, spread, empty=0) * (
+        together >= min_cases
+    )
+    rows = [
+        (label, terms[term], phi[term, column], int(together[term, column]))
+        for column, label in enumerate(table.columns)
+        for term in np.argsort(-phi[:, column].round(12), kind="stable")[:per_label]
+        if phi[term, column] > 0
+    ]
+    return pd.DataFrame(rows, columns=["label", "term", "correlation", "cases"])
+
+
+def _candidates(text: str) -> list[str]:
+    skipped = stop_words("en") | stop_words("fr")
+    kept = [
+        word if word.isalpha() and len(word) > 2 and word not in skipped else ""
+        for word in words(text)
+    ]
+    return [*filter(None, kept), *(f"{a} {b}" for a, b in pairwise(kept) if a and b)]
