@@ -25,5 +25,7 @@ markdown_extensions:
   - pymdownx.highlight
   - pymdownx.superfences
 
+not_in_nav: /reprolib/
+
 validation:
   anchors: warn
