@@ -41,7 +41,7 @@ bench: $(READY) ## Time the package beside its peers, into benchmarks/results.cs
 	"$(BIN)/python" -m benchmarks $(ARGS)
 
 site: $(READY) ## Build the study as a website in build/site
-	"$(BIN)/mkdocs" build
+	NO_MKDOCS_2_WARNING=1 "$(BIN)/mkdocs" build
 
 course: $(READY) ## Write the students' and the instructor's notebooks to build/course
 	"$(BIN)/reprolib" course build/course

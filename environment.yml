@@ -64,7 +64,7 @@ dependencies:
       - import-linter==2.18
       - krippendorff==0.9.0
       - lemminflect==0.2.3
-      - mkdocs-jupyter==0.26.3
+      - latex2mathml==3.81.1
       - mkdocs-material==9.8.3
       - nlpaug==1.1.11
       - python-calamine==0.12.0

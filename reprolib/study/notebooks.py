@@ -103,7 +103,7 @@ def execute(
     kernel = target.parent / "kernels" / "reprolib"
     kernel.mkdir(parents=True)
     # -P keeps the user's own files in the working folder from shadowing the libraries.
-    command = [sys.executable, "-P", "-m", "ipykernel", "--log-level=ERROR", "-f"]
+    command = [sys.executable, "-P", "-m", "ipykernel", "--log-level=CRITICAL", "-f"]
     specification = {
         "argv": [*command, "{connection_file}", "--HistoryManager.enabled=False"],
         "display_name": "reprolib",
