@@ -147,12 +147,12 @@ def _pieces(block: Block) -> Iterator[_Piece]:
     if "\n" not in text or block.heading:
         yield _Piece(text.replace("\n", " "), emphasis, block)
         return
+    waiting, current = sorted(emphasis, reverse=True), list[Span]()
     for start, end in _wrapped(text):
-        inside = [
-            Span(max(span.start, start), min(span.end, end), span.label)
-            for span in emphasis
-            if span.start < end and span.end > start
-        ]
+        while waiting and waiting[-1].start < end:
+            current.append(waiting.pop())
+        current = [span for span in current if span.end > start]
+        inside = [Span(max(s.start, start), min(s.end, end), s.label) for s in current]
         yield _Piece(text[start:end].replace("\n", " "), _shifted(inside, -start), block)
 
 

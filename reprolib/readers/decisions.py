@@ -24,6 +24,7 @@ _APPEARANCE = re.compile(
     r"(?i)\(instructed by|^(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
     r"|^(?:this )?judgment was handed down"
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_JUDGES_LINE = 250
 
 
@@ -42,12 +43,12 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     else:
         layout = lay_out(_within_limit(content, path))
     text = layout.text
-    if not re.search(r"[^\W\d_]", text):
+    paragraphs = [p for p in layout.paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
+    if not any(_LETTER.search(text, p.start, p.end) for p in paragraphs):
         raise InputError(f"{path}: the file is empty, or holds no words")
     if lines and is_plain:
         return with_opinions(Document.from_lines(text, id=path.stem))
 
-    paragraphs = [p for p in layout.paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
     opinions = with_opinions(Document(path.stem, text, paragraphs=tuple(paragraphs))).opinions
     paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
     body = max(layout.body, _body_start(text, paragraphs, opinions))

@@ -130,6 +130,7 @@ def _item_number(item: Any, count: int, *, nested: bool) -> str:
         return ""
     style = item.get("type") or parent.get("type", "1")
     number = list_number(count, style)
+    nested = nested and not item.get("value")  # old pages leave their lists unclosed
     return f"({number}) " if nested or style != "1" else f"{number}. "
 
 

@@ -115,10 +115,10 @@ def _mend_line_ends(lines: list[Line]) -> None:
     for line, following in pairwise(lines):
         if not re.search(r"\S[-‐/]$", line.text[-2:]) or line.text.endswith((":-", "--")):
             line.runs.append(Run(" "))
-        elif (head := re.search(r"([^\W\d]+)[-‐]$", line.text)) and (
-            tail := re.match(r"[a-zß-ÿ]+", following.text)
+        elif (before := re.search(r"([^\W\d]+)[-‐]$", line.text)) and (
+            after := re.match(r"[a-zß-ÿ]+", following.text)
         ):
-            broken.append((line, head[1].lower(), tail[0]))
+            broken.append((line, before[1].lower(), after[0]))
     hyphenates = sum(head + tail in known for _, head, tail in broken) > len(broken) / 4
     tails = Counter(tail for _, _, tail in broken)
     for line, head, tail in broken:

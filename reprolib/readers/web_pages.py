@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -95,11 +96,12 @@ def _is_furniture(element: Any) -> bool:
 def _footnotes(root: Any) -> Iterator[Any]:
     """Each mark that links to a note further down the page, and that note."""
     marks: dict[str, str] = {}
+    opening = cache(lambda note: _text(note).lstrip()[:12])  # one block may hold all the notes
     for element in root.iter():
         target = element.get("href", "").partition("#")[2]
         if mark := marks.get(element.get("id")) or marks.get(element.get("name")):
             note = element if element.tag in _CONTAINERS else _container(element)
-            if note is not None and (note.tag == "li" or mark in _text(note).lstrip()[:12]):
+            if note is not None and (note.tag == "li" or mark in opening(note)):
                 yield note
         elif target and _NOTE_MARK.fullmatch(_text(element)):
             raised = element.getparent().tag == "sup" or element.find(".//sup") is not None

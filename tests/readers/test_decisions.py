@@ -94,7 +94,8 @@ def numbered(text, level=0, instance=1):
 
 NUMBERING = """<w:abstractNum w:abstractNumId="0">
   <w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>
-  <w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="lowerRoman"/><w:lvlText w:val="(%2)"/></w:lvl>
+  <w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="lowerRoman"/>
+    <w:lvlText w:val="(%2)"/></w:lvl>
 </w:abstractNum>
 <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
 <w:num w:numId="2"><w:abstractNumId w:val="0"/>
@@ -271,10 +272,18 @@ def styled_pdf():
 
 
 STYLED = (
-    '<p>It is <b>late</b> and <span style="font-style: italic">void</span> and <u>spent</u> now.</p>'
-    '<p style="margin-left:0.5in">So it was said.</p>'
+    '<p>It is <b>late</b> and <span style="font-style: italic">void</span> and <u>spent</u> now.'
+    '</p><p style="margin-left:0.5in">So it was said.</p>'
 )
-STYLED_RUNS = [("It is ", ""), ("late", "<w:b/>"), (" and ", '<w:b w:val="0"/>'), ("void", "<w:i/>"), (" and ", ""), ("spent", '<w:u w:val="single"/>'), (" now.", "")]  # fmt: skip
+STYLED_RUNS = [
+    ("It is ", ""),
+    ("late", "<w:b/>"),
+    (" and ", '<w:b w:val="0"/>'),
+    ("void", "<w:i/>"),
+    (" and ", ""),
+    ("spent", '<w:u w:val="single"/>'),
+    (" now.", ""),
+]
 
 
 @pytest.mark.parametrize("suffix", [".html", ".xml", ".docx", ".pdf"])
@@ -352,6 +361,7 @@ def zipped(name, content):
 REFUSALS = {
     "empty": (".txt", lambda: b"", "empty"),
     "blank": (".html", lambda: "<html><script>run()</script></html>", "holds no words"),
+    "page number": (".txt", lambda: "Page 2", "holds no words"),
     "binary": (".txt", lambda: b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
     "scanned": (".pdf", scanned, "scanned"),
     "encrypted PDF": (".pdf", lambda: as_pdf(password="x", paragraphs=COVER), "encrypted"),
