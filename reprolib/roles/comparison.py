@@ -25,13 +25,16 @@ from reprolib.text import Document, words
 def role_models(*, random_state: int = 0) -> dict[str, Any]:
     """A trivial baseline, the paper's forest, a linear model and the context model.
 
-    The forest has class weights in place of a sampler, which suit classes of any size.
+    The forest has class weights in place of a sampler, which suit classes of any size, and the
+    5,000 commonest terms, which keep it quick on full texts.
     """
     forest = forest_pipeline(random_state=random_state, class_weight="balanced", min_samples_leaf=3)
     svm = LinearSVC(C=0.5, class_weight="balanced", dual=True, tol=0.1, random_state=random_state)
     return {
         "commonest label": SentenceBySentence(DummyClassifier()),
-        "random forest": SentenceBySentence(forest.set_params(tfidf__min_df=1)),
+        "random forest": SentenceBySentence(
+            forest.set_params(tfidf__min_df=1, tfidf__max_features=5000)
+        ),
         "linear SVM": SentenceBySentence(make_pipeline(TfidfVectorizer(analyzer=terms), svm)),
         "context model": ContextModel(random_state=random_state),
     }
@@ -43,14 +46,16 @@ def cross_predict(
     labels: Labels | None = None,
     *,
     folds: int = 5,
+    ignore: str | None = None,
     random_state: int = 0,
 ) -> pd.DataFrame:
     """A row a sentence: its ``case``, its ``truth``, and each model's label from the other cases.
 
     A document that repeats an earlier one is left out, or it would be tested on its own text.
+    Sentences labelled ``ignore`` serve as context, and are neither learnt from nor scored.
     """
     distinct: dict[tuple[str, ...], tuple[Document, list[Any]]] = {}
-    for document, answer in zip(*labelled(documents, labels), strict=True):
+    for document, answer in zip(*labelled(documents, labels, ignore=ignore), strict=True):
         distinct.setdefault(tuple(words(" ".join(document.texts))), (document, answer))
     cases = list(distinct.values())
     if len(cases) <= LEAST_DOCUMENTS:
@@ -59,7 +64,8 @@ def cross_predict(
             f"and there are {len(cases)}"
         )
     splits = case_folds(range(len(cases)), min(folds, len(cases)), random_state=random_state)
-    results = iter(cached_map(_predict_fold, product(models.values(), splits), cases=cases))
+    fresh = [clone(model).set_params(ignore=ignore) for model in models.values()]
+    results = iter(cached_map(_predict_fold, product(fresh, splits), cases=cases))
     table = {
         "case": np.repeat(range(len(cases)), [len(answer) for _, answer in cases]),
         "truth": np.array(list(chain.from_iterable(answer for _, answer in cases))),
@@ -67,7 +73,8 @@ def cross_predict(
     for name in models:
         found = dict(chain.from_iterable(next(results) for _ in splits))
         table[name] = np.concatenate([found[case] for case in range(len(cases))])
-    return pd.DataFrame(table)
+    known = [label != ignore for _, answer in cases for label in answer]
+    return pd.DataFrame(table)[known].reset_index(drop=True)
 
 
 def compare_models(
@@ -76,6 +83,7 @@ def compare_models(
     *,
     models: Mapping[str, Any] | None = None,
     folds: int = 5,
+    ignore: str | None = None,
     random_state: int = 0,
 ) -> pd.DataFrame:
     """Each model's cross-validated macro F1 over the labels but ``"other"``, with its interval.
@@ -87,7 +95,9 @@ def compare_models(
     0  commonest label    0.0  0.0   0.0
     """
     models = models or role_models(random_state=random_state)
-    found = cross_predict(models, documents, labels, folds=folds, random_state=random_state)
+    found = cross_predict(
+        models, documents, labels, folds=folds, ignore=ignore, random_state=random_state
+    )
     roles = sorted(set(found["truth"]) - {NO_ROLE})
     return pd.DataFrame(
         {"model": name}

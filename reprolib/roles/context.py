@@ -176,7 +176,9 @@ class ContextModel(BaseEstimator):
         scores: Array,
     ) -> Array:
         context = [
-            np.hstack([features.cohesion(rows), features.position(document), features.form(document)])
+            np.hstack(
+                [features.cohesion(rows), features.position(document), features.form(document)]
+            )
             for document, rows in zip(documents, by_document(vectors, documents), strict=True)
             if document.sentences
         ]

@@ -38,13 +38,16 @@ def hold_out(examples: Examples, validation: Examples | None) -> tuple[Examples,
 class SentenceBySentence(BaseEstimator):
     """Any classifier of texts, behind :class:`ContextModel`'s interface of whole documents."""
 
-    def __init__(self, classifier: Any) -> None:
+    def __init__(self, classifier: Any, *, ignore: str | None = None) -> None:
         self.classifier = classifier
+        self.ignore = ignore
 
     def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
-        """Learn from every sentence of the documents."""
-        documents, answers = labelled(documents, labels)
-        self.classifier_ = clone(self.classifier).fit(_texts(documents), list(chain(*answers)))
+        """Learn from every sentence but those labelled ``ignore``."""
+        documents, answers = labelled(documents, labels, ignore=self.ignore)
+        pairs = zip(_texts(documents), chain(*answers), strict=True)
+        texts, known = zip(*(pair for pair in pairs if pair[1] != self.ignore), strict=True)
+        self.classifier_ = clone(self.classifier).fit(list(texts), list(known))
         self.classes_ = self.classifier_.classes_
         return self
 
