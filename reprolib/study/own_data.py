@@ -1,0 +1,246 @@
+"""A user's export or table as one project, and which steps of the study its data allows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from reprolib.agreement import consensus
+from reprolib.errors import InputError
+from reprolib.readers.annotations import read_members
+from reprolib.readers.exports.members import find_members
+from reprolib.readers.rating_tables import ALIASES
+from reprolib.readers.ratings import ratings_from, read_ratings
+from reprolib.readers.tables import read_table, split_labels, unify_labels
+from reprolib.roles.context import MOST_LABELS, NO_ROLE
+from reprolib.text import Document, words
+
+UNSETTLED = "(unsettled)"  # a sentence with tied votes, or none: context, and never an example
+LEAST_DOCUMENTS = 5
+LEAST_TEXTS = 20
+LEAST_OF_A_LABEL = 5
+MOST_TEXTS = 3000
+
+_ALIASES = ALIASES | {
+    "label": ("labels", *ALIASES["label"], "subjects", "subject", "class", "category"),
+    "text": (*ALIASES["text"], "body", "content", "judgment"),
+}
+_NO_ROLE = ("other", "none", "o", "na", "n/a", "no role")
+
+
+@dataclass(frozen=True)
+class Project:
+    """``ratings`` has a row for each label given. ``sources`` are an export's own documents."""
+
+    name: str
+    ratings: pd.DataFrame
+    sources: Sequence[Document] = ()
+    notes: Sequence[str] = ()
+
+    @classmethod
+    def from_documents(
+        cls, name: str, documents: Sequence[Document], *, unit: str = ""
+    ) -> "Project":
+        """The project of documents that carry their annotators' spans."""
+        ratings = ratings_from(documents, unit=unit or None)
+        return cls(name, ratings, documents, ratings.attrs["notes"])
+
+    @property
+    def several_labels(self) -> bool:
+        """Whether one person may give a text more than one label."""
+        return bool(self.ratings.attrs.get("several"))
+
+    def describe(self) -> pd.Series:
+        """What was read."""
+        ratings = self.ratings
+        return pd.Series(
+            {
+                "documents": ratings["document"].nunique(),
+                ratings.attrs["unit"]: len(ratings.drop_duplicates(["document", "item"])),
+                "annotators": ratings["annotator"].nunique(),
+                "labels": ratings["label"].nunique(),
+                "ratings": ratings["label"].count(),
+            }
+        )
+
+    def settle(self) -> pd.DataFrame:
+        """Each item's majority label, missing for a tie; or a row for each of its labels."""
+        if "several" in self.ratings.attrs:  # a table without annotators has nothing to settle
+            return self.ratings.drop(columns="annotator").assign(tie=False)
+        return consensus(self.ratings)
+
+    def documents(self, settled: pd.DataFrame) -> list[Document]:
+        """The decisions with their sentences labelled. Copies of one decision count once."""
+        sources = {source.id: source for source in self.sources}
+        found: dict[str, Document] = {}
+        for name, rows in settled.groupby("document", sort=False):
+            labels = rows["label"].fillna(UNSETTLED)
+            labels = labels.mask(labels.str.lower().isin(["other", "(unlabelled)"]), NO_ROLE)
+            if name in sources:  # which keep their paragraphs and headings
+                pairs = zip(sources[name].sentences, labels, strict=True)
+                sentences = tuple(sentence._replace(label=label) for sentence, label in pairs)
+                document = replace(sources[name], sentences=sentences)
+            else:
+                order = _reading_order(rows["item"].tolist())
+                texts, ordered = rows["text"].iloc[order].tolist(), labels.iloc[order].tolist()
+                document = Document.from_sentences(texts, labels=ordered, id=str(name))
+            if labels.ne(UNSETTLED).any():
+                found.setdefault(" ".join(words(document.text)), document)
+        return list(found.values())
+
+    def steps(self) -> pd.DataFrame:
+        """Whether each step ``runs`` and, if not, what it ``needs``. With none, an error."""
+        settled = self.settle()
+        needs = {
+            "agreement": self._agreement_needs(),
+            "roles": self._roles_need(settled),
+            "classification": self._classification_needs(settled),
+        }
+        if all(needs.values()):
+            lacks = "; ".join(f"{step} needs {need}" for step, need in needs.items())
+            raise InputError(f"{self.name}: too little data: {lacks}")
+        rows = [(step, not need, need) for step, need in needs.items()]
+        return pd.DataFrame(rows, columns=["step", "runs", "needs"]).set_index("step")
+
+    def _agreement_needs(self) -> str:
+        raters = self.ratings.groupby(["document", "item"])["annotator"].nunique()
+        shared = int((raters > 1).sum())
+        return "" if shared >= 2 else f"2 items that two annotators both rated (found {shared})"
+
+    def _roles_need(self, settled: pd.DataFrame) -> str:
+        if lack := self._texts_need(settled):
+            return lack
+        if self.several_labels or settled["document"].nunique() == len(settled):
+            return "sentences with one label each, and a 'document' column that groups them"
+        documents = self.documents(settled)
+        if len(documents) < LEAST_DOCUMENTS:
+            return f"{LEAST_DOCUMENTS} different documents (found {len(documents)})"
+        spread = Counter(label for d in documents for label in set(d.labels) - {UNSETTLED})
+        if len(spread) > MOST_LABELS:
+            return f"at most {MOST_LABELS} labels (found {len(spread)})"
+        if (common := sum(count >= 3 for count in spread.values())) < 2:
+            return f"2 labels that each occur in 3 documents (found {common})"
+        return _amount_needed([x for d in documents for x in d.labels if x != UNSETTLED])
+
+    def _classification_needs(self, settled: pd.DataFrame) -> str:
+        if lack := self._texts_need(settled):
+            return lack
+        texts = labelled_texts(settled)
+        if 1 < (count := texts["document"].nunique()) < min(LEAST_DOCUMENTS, len(texts)):
+            return f"{LEAST_DOCUMENTS} documents, to split by (found {count})"
+        return _amount_needed(texts["labels"].tolist())
+
+    def _texts_need(self, settled: pd.DataFrame) -> str:
+        if self.ratings.attrs["unit"] == "words":
+            return "labels on sentences, and most spans are shorter (-p unit sentences)"
+        if missing := int((settled["text"] == "").sum()):
+            return f"a 'text' column with each item's text ({missing:,} have none)"
+        return ""
+
+
+def load_project(
+    path: str | Path, *, unit: str = "", layer: str = "", feature: str = "", blank: str = ""
+) -> Project:
+    """Read an annotation export, a table of ratings, or a table of texts with their labels.
+
+    ``unit``, ``layer`` and ``feature`` are those of ``reprolib agree``. In a table without
+    annotators, an empty cell gets the label ``blank`` if there is one.
+    """
+    path = Path(path).expanduser()
+    name = path.resolve().stem
+    options = {"layer": layer or None, "feature": feature or None}
+    if (documents := read_members(find_members([path]), keep_empty=False, **options)) is not None:
+        return Project.from_documents(name, documents, unit=unit)
+    if path.is_file() and path.suffix.lower() != ".zip" and not (unit or layer or feature):
+        table = read_table(path, optional=list(_ALIASES), aliases=_ALIASES)
+        if "annotator" not in table and ("label" in table or "item" not in table):
+            return _from_labelled_texts(name, table, path, blank=blank)
+    ratings = read_ratings(path, unit=unit or None, layer=layer or None, feature=feature or None)
+    return Project(name, ratings, notes=ratings.attrs["notes"])
+
+
+def labelled_texts(settled: pd.DataFrame, *, random_state: int = 0) -> pd.DataFrame:
+    """A row for each different text: its ``text``, ``labels`` and ``document``.
+
+    Past ``MOST_TEXTS`` it is a random part, since the comparison's cost grows with the cube.
+    """
+    known = settled.dropna(subset="label")
+    texts = known.groupby(known["text"].map(lambda text: " ".join(words(text))), sort=False).agg(
+        text=("text", "first"), labels=("label", list), document=("document", "first")
+    )
+    several = known.duplicated(["document", "item"]).any()
+    texts["labels"] = [  # a sentence that recurs takes its commonest label, and not all of them
+        sorted(set(labels)) if several else [Counter(labels).most_common(1)[0][0]]
+        for labels in texts["labels"]
+    ]
+    kept = np.random.default_rng(random_state).permutation(len(texts))[:MOST_TEXTS]
+    return texts.iloc[np.sort(kept)].reset_index(drop=True)
+
+
+def roles_of(labels: Iterable[str]) -> list[str]:
+    """The labels that name a role, and so count towards a role model's score.
+
+    >>> roles_of(["Reason", "None", "Issue", "Reason"])
+    ['Issue', 'Reason']
+    """
+    return sorted({label for label in labels if label.lower() not in (*_NO_ROLE, UNSETTLED)})
+
+
+def _amount_needed(labels: Sequence[str | None] | Sequence[list[str]]) -> str:
+    if len(labels) < LEAST_TEXTS:
+        return f"{LEAST_TEXTS} different labelled texts (found {len(labels)})"
+    counts = pd.Series(labels).explode().value_counts()
+    if (common := int((counts >= LEAST_OF_A_LABEL).sum())) < 2:
+        return f"2 labels with {LEAST_OF_A_LABEL} texts each (found {common})"
+    return ""
+
+
+def _from_labelled_texts(name: str, table: pd.DataFrame, path: Path, *, blank: str) -> Project:
+    if "text" not in table or "label" not in table:
+        raise InputError(
+            f"{path}: the columns 'text' and 'label' are needed, or 'item' and the annotators' "
+            f"(the header seems to be: {', '.join(table.columns)[:120]})"
+        )
+    notes = []
+    if textless := int((table["text"] == "").sum()):
+        notes.append(f"Rows dropped for having no text: {textless:,}.")
+    table = table[table["text"] != ""]
+    rows = table.index.to_series().astype(str)
+    items = table.get("item", rows)
+    documents = table.get("document", items)
+    if (documents == "").any():
+        raise InputError(f"{path}: row {(documents == '').idxmax()} names no document or item")
+    ratings = pd.DataFrame({"item": items, "document": documents, "text": table["text"]})
+    if ratings.drop_duplicates().duplicated(["document", "item"]).any():
+        ratings["item"] = rows  # the ids name documents, and not texts
+    labels = pd.Series(split_labels(table["label"].tolist()), index=table.index, dtype=object)
+    ratings = ratings.assign(annotator=name, label=labels.map(lambda own: own or [blank]))
+    ratings = ratings.explode("label").astype(str)
+    ratings["label"] = ratings["label"].map(unify_labels(ratings["label"]))
+
+    if empty := int((ratings["label"] == "").sum()):
+        has_no_role = ratings["label"].str.lower().isin(_NO_ROLE).any()
+        if empty > len(ratings) / 2 and "document" in table and not has_no_role:
+            raise InputError(
+                f"{path}: most labels are empty, which may mean no role or not yet labelled: "
+                "add -p blank other, or remove the rows that are not labelled"
+            )
+        notes.append(f"Rows with no label, so not learnt from: {empty:,} (see -p blank other).")
+    if empty == len(ratings):
+        raise InputError(f"{path}: no row has both a text and a label")
+    ratings["label"] = ratings["label"].mask(ratings["label"] == "")
+    ratings = ratings.drop_duplicates().reset_index(drop=True)
+    ratings.attrs = {"unit": "texts", "several": ratings.duplicated(["document", "item"]).any()}
+    return Project(name, ratings, notes=notes)
+
+
+def _reading_order(items: Sequence[str]) -> list[int]:
+    """By the numbers in the ids: in a sheet sorted by label, a row's place would give it away."""
+    rows = list(range(len(items)))
+    if len({re.sub(r"\d+", "", item) for item in items}) > 1:
+        return rows
+    return sorted(rows, key=lambda row: [int(n) for n in re.findall(r"\d{1,18}", items[row])])
