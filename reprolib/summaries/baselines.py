@@ -117,7 +117,7 @@ class SectionLead(Summariser):
 
     def _ranking(self, document: Document) -> Array:
         headings = [document.paragraphs[s.paragraph].heading for s in document.sentences]
-        return self.scores(document) - 100 * np.array(headings)
+        return np.asarray(self.scores(document) - 100 * np.array(headings))
 
 
 class CuePhrases(SectionLead):
@@ -139,7 +139,9 @@ class CuePhrases(SectionLead):
         by_section = [sum(weight * cues[cue] for cue, weight in w.items()) for w in self.WEIGHTS]
         fragment = lengths(document) < 4
         return np.asarray(
-            np.choose(where["section"], by_section) - where["place in section"] - 3 * fragment
+            np.choose(where["section"], np.array(by_section))
+            - where["place in section"]
+            - 3 * fragment
         )
 
 

@@ -12,8 +12,8 @@ from reprolib.text import Document, words
 # A phrase is matched as whole words. "*" lets its last word run on, and "^" opens the sentence.
 _ASKS = """question is, question for, question before, question presented, question raised,
     questions raised, questions for, question here, question whether, issue is, issue before,
-    issue raised, issue here, issue whether, issues are, issues raised, must decide, to decide
-    whether, to determine whether, must determine, are asked, is asked, concerns whether, turns
+    issue raised, issue here, issue whether, issues are, issues raised, must decide,
+    must determine, are asked, is asked, concerns whether, turns
     on, ^whether, il s'agit de savoir, doit déterminer, fait grief, font grief, reproche à,
     reprochent à"""
 LEARNT_FROM = {
@@ -23,7 +23,8 @@ LEARNT_FROM = {
         le présent pourvoi, le présent appel, contrôle judiciaire""",
     "question": _ASKS
     + """, question in, question on, question that, question which, issue in, issue on, issue
-        for, issues in, at issue, point for, consider whether, la question, en litige""",
+        for, issues in, at issue, point for, consider whether, la question, en litige, to
+        decide whether, to determine whether""",
     "argument": """contend*, contention*, submit, submits, submitted, submission*, argue*,
         argument*, urged, counsel, qc, kc, asserts, alleges, maintains that, says that,
         complains, case is that, soutient, soutiennent, fait valoir, font valoir, prétend*,
@@ -73,7 +74,7 @@ LEARNT_FROM = {
 # These serve only the triple's rules. Any change above calls for a new shipped extractor.
 CUES = LEARNT_FROM | {
     "asks": _ASKS
-    + """, is whether, are whether, issue in this, issue on this, issue in the appeal, issue on
+    + """, issue in this, issue on this, issue in the appeal, issue on
         the appeal, issue on appeal, issues in this, question in this, question on this, issue
         for, point for, case is about, appeal is about, appeal concerns, appeals concern, case
         concerns, appeal raises, appeals raise, case presents, case raises, we consider whether,
@@ -82,6 +83,8 @@ CUES = LEARNT_FROM | {
         jugement""",
     "grievance": "fait grief, font grief, grief à l'arrêt, grief au jugement",
     "whether": "whether, savoir si",
+    "is whether": "is whether, are whether, was whether, of whether",
+    "issue": "issue, issues, question, questions, dispute, point",
     "this appeal": """this appeal, these appeals, this case, on appeal, before us, before the
         court, for the court, presented, principal, main, central, sole, ce pourvoi, présent
         pourvoi, en l'espèce""",

@@ -49,7 +49,7 @@ class Extractor(Summariser):
         self,
         *,
         max_terms: int = 20_000,
-        anchors: int = 1500,
+        anchors: int = 2500,
         brevity: float = 0.05,
         novelty: float = 0.25,
         random_state: int = 0,
@@ -151,8 +151,9 @@ class Extractor(Summariser):
 
 
 def _targets(extracts: Sequence[Extract]) -> Array:
-    """Whether each sentence was chosen, then a column for each heading and each label."""
-    columns = [np.concatenate([extract.chosen for extract in extracts])]
+    """The share of people who chose each sentence, then a column for each heading and label."""
+    votes = [np.mean([each.chosen for each in (e, *e.others)], axis=0) for e in extracts]
+    columns = [np.concatenate(votes)]
     for names in (
         np.array([heading for extract in extracts for heading in extract.filed_under]),
         np.array([label or "" for extract in extracts for label in extract.document.labels]),

@@ -1,7 +1,7 @@
 """A decision with a reference summary, and each sentence's class: a section, or left out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -49,7 +49,8 @@ class Extract:
     """A reference summary's ``sentences`` and ``sections``, tied to their ``document``.
 
     For each of the document's sentences, ``labels`` holds its section in the summary or
-    ``LEFT_OUT``, and ``filed_under`` the summary's own heading for it, if any.
+    ``LEFT_OUT``, and ``filed_under`` the summary's own heading for it, if any. ``others`` are other
+    people's extracts of the same case, which may help training but are never scored against.
     """
 
     document: Document
@@ -57,6 +58,7 @@ class Extract:
     sections: tuple[str, ...]
     labels: tuple[str, ...]
     filed_under: tuple[str, ...]
+    others: tuple["Extract", ...] = ()
 
     @classmethod
     def from_summary(
@@ -94,7 +96,7 @@ class Extract:
     @property
     def chosen(self) -> Array:
         """1 for each of the document's sentences that the summary draws on, and 0 for the rest."""
-        return 1.0 * (np.array(self.labels) != LEFT_OUT)
+        return np.array([label != LEFT_OUT for label in self.labels], dtype=float)
 
 
 def reference_extract(document: Document, *, without: Collection[str] = ()) -> Extract:
@@ -103,31 +105,33 @@ def reference_extract(document: Document, *, without: Collection[str] = ()) -> E
     Where several people summarised a case, it is the first one's. ``without`` names headings of
     the corpus to leave out.
     """
-    corpus = document.meta.get("corpus", "")
-    if corpus == "bva":
-        return _from_annotations(document, without)
-    if corpus == "in-ext":
-        lines, threshold = document.meta["summaries"]["A1"], 0.6
-    elif document.meta.get("parts"):
-        parts = document.meta["parts"].items()
-        lines, threshold = [(s, part) for part, text in parts for s in _split(text)], PARAPHRASE
-    elif "summary" in document.meta:
-        return Extract.from_summary(
-            document, _split(document.meta["summary"]), threshold=PARAPHRASE
-        )
+    meta = document.meta
+    if meta.get("corpus") == "bva":
+        found = [_from_annotations(document, name, without) for name in meta["annotators"]]
+    elif meta.get("corpus") == "in-ext":
+        found = [_from_lines(document, lines, without) for lines in meta["summaries"].values()]
+    elif meta.get("parts"):
+        lines = [(line, part) for part, text in meta["parts"].items() for line in _split(text)]
+        found = [_from_lines(document, lines, without, threshold=PARAPHRASE)]
+    elif "summary" in meta:
+        found = [Extract.from_summary(document, _split(meta["summary"]), threshold=PARAPHRASE)]
     else:
         raise InputError(f"{document.id} has no reference summary: use Extract.from_summary")
+    return replace(found[0], others=tuple(found[1:]))
+
+
+def _from_lines(
+    document: Document, lines: Sequence[tuple[str, str]], without: Collection[str], **options: float
+) -> Extract:
     sentences = [sentence for sentence, heading in lines if heading not in without]
     headings = [heading for _, heading in lines if heading not in without]
-    sections = [SECTION_OF[corpus][heading] for heading in headings]
-    return Extract.from_summary(
-        document, sentences, sections, headings=headings, threshold=threshold
-    )
+    sections = [SECTION_OF[document.meta["corpus"]][heading] for heading in headings]
+    return Extract.from_summary(document, sentences, sections, headings=headings, **options)
 
 
-def _from_annotations(document: Document, without: Collection[str]) -> Extract:
-    first, section_of = document.meta["annotators"][0], SECTION_OF["bva"]
-    spans = [s for s in document.annotations if s.annotator == first and s.label not in without]
+def _from_annotations(document: Document, name: str, without: Collection[str]) -> Extract:
+    section_of = SECTION_OF["bva"]
+    spans = [s for s in document.annotations if s.annotator == name and s.label not in without]
     filed = [label or "" for label in label_spans(document.sentences, spans)]
     return Extract(
         document,

@@ -48,8 +48,9 @@ def _sequence(document: Document) -> list[int]:
             kept.append(index)
             last = number
     # A numbered heading is often a short paragraph, but a run of them numbers only the parts.
-    headings = sum(document.paragraphs[index].heading for index in kept)
-    return kept if 2 * headings <= len(kept) else []
+    running = sum(not document.paragraphs[index].heading for index in kept)
+    blocks = sum(not paragraph.heading for paragraph in document.paragraphs)
+    return kept if running >= max(len(kept) / 2, blocks / 8) else []
 
 
 def _follows(number: str | None, last: str | None) -> bool:

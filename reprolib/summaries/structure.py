@@ -78,7 +78,7 @@ def _boundaries(document: Document, first: int, last: int) -> tuple[int, int, in
 
     closing = int(size * 0.9) - 3
     late = [place for place in headed[CONCLUSION] if place >= size / 2]
-    orders = [place for place in np.flatnonzero(cues["order"]) if place >= max(closing, size / 2)]
+    orders = [n for n in np.flatnonzero(cues["order"]).tolist() if n >= max(closing, size / 2)]
     while len(orders) > 1 and orders[1] - orders[0] > 4:
         orders.pop(0)  # a mention on the way, not a part of the order
     conclusion = late[-1] if late else orders[0] if orders else size - 1

@@ -42,6 +42,9 @@ def find_triple(
     merit = _general_merit(document, salience)
     issues = _shortlist(merit + _as_issue(document, roles["issue"]), usable)
     reasons = _shortlist(merit + _as_reason(document, roles["reason"]), usable)
+    for position in filter(None, list(reasons)):  # a ruling said over again explains nothing
+        if states_ruling(document.sentences[position].text) and sizes[position] < 25:
+            del reasons[position]
     vectors = topics(document)
 
     def worth(pair: tuple[int | None, int | None]) -> tuple[float, ...]:
@@ -68,10 +71,12 @@ def _conclusion(document: Document, chances: Array) -> int | None:
         return None  # several judges and no count of their votes: any one may be outvoted
     # No appeal is decided in so many words, as at first instance, so the role model looks.
     own = court.lead & ~quoted(document) & ~reports_others(document) & (cues["costs"] == 0)
+    for position, sentence in reversed(list(enumerate(sentence_words(document)))):
+        if own[position] and sentence[:3] in (["par", "ces", "motifs"], ["pour", "ces", "motifs"]):
+            # A French order is given in that sentence or, after a colon, in the next.
+            leads_on = len(sentence) <= 5 or document.sentences[position].text.endswith(":")
+            return min(position + leads_on, len(own) - 1)
     own &= [not document.paragraphs[sentence.paragraph].heading for sentence in document.sentences]
-    for position in np.flatnonzero(own[1:]) + 1:
-        if sentence_words(document)[position - 1][:3] == ["par", "ces", "motifs"]:
-            return int(position)  # the order of a French court follows these words
     for candidate in _shortlist(np.where(chances >= _LIKELY, chances, -np.inf), own):
         if candidate is not None:
             text = document.sentences[candidate].text
@@ -113,17 +118,20 @@ def _as_issue(document: Document, chances: Array) -> Array:
     sections = np.array(find_sections(document))
     place = np.cumsum(lead)  # counted from the start of the leading opinion
     early = (place <= max(12, lead.sum() / 10)) | (sections == INTRODUCTION)
-    announced = np.r_[0, (cues["asks"] * _leads_in(document))[:-1]]
-    states = np.maximum(cues["asks"], announced)
+    marked = np.array([text.endswith("?") for text in document.texts])
+    # "The issue is as follows", and within a few sentences the question itself.
+    heralds = np.convolve(cues["issue"] * _leads_in(document), [0, 1, 1, 1, 1])[: len(lead)] > 0
+    announced = heralds * np.maximum(marked, cues["whether"])
+    states = np.maximum.reduce([cues["asks"], cues["issue"] * cues["is whether"], announced])
     # A bare question may be a witness's or a rhetorical one.
-    hints = np.maximum(cues["question"], [text.endswith("?") for text in document.texts])
+    hints = np.maximum.reduce([cues["question"], cues["is whether"], marked])
     # With no question put, the opening's account of what is challenged is the nearest thing to one.
     frames = early * np.maximum(cues["opening"], cues["challenge"])
     score = (
         2 * chances
         + np.maximum(2 * states, 0.7 * hints)
         + 1.0 * np.maximum(cues["this appeal"] * states, announced)
-        + 0.8 * cues["whether"]
+        + 0.8 * np.maximum(cues["whether"], announced)
         + 0.8 * frames
         + 2.0 * cues["grievance"]
         - 0.5 * np.log1p(place)
@@ -154,7 +162,10 @@ def _as_reason(document: Document, chances: Array) -> Array:
         - 2.0 * cues["aside"]
         - 0.5 * cues["argument"]
     )
-    present = (cues["holding"] + argued * explains > 0) | (chances >= _LIKELY / 2)
+    # A court that rules has reasons, though it may give them without any stock phrase.
+    plain = (find_court(document).ruling.outcome != "unknown") * (1 - cues["order"])
+    plain *= np.maximum(cues["writer"], cues["present"] * (1 - cues["past"]))
+    present = (cues["holding"] + argued * (explains + plain) > 0) | (chances >= _LIKELY / 2)
     return np.where(present & ~quoted(document) & ~reports_others(document), score, -np.inf)
 
 

@@ -15,19 +15,17 @@ from reprolib.text.opinions import with_opinions
 from reprolib.text.rulings import Ruling, majority_ruling, opinion_rulings, states_ruling
 
 _SHORTEST = 5  # words; fewer seldom stand alone
-_LONGEST_QUOTATION = 2500  # characters; further on, the closing mark has been lost
-_QUOTED = re.compile(
-    rf"""“[^“”]{{1,{_LONGEST_QUOTATION}}}”|«[^«»]{{1,{4 * _LONGEST_QUOTATION}}}»"""
-    rf"""|(?<!\S)"(?=\S)[^"]{{1,{_LONGEST_QUOTATION}}}"(?!\w)"""
-)
+_LONGEST_QUOTATION = 8000  # characters; further on, the closing mark has been lost
+_MARK = re.compile(r"""(?P<opens>[“«]|(?<![^\s(\[])"(?=\S))|[”»"]""")
 _CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$""")
 _WHOLE = re.compile(r"""[.?!;](?:[\s"'”’»)\]]|\[\d+\]|\d{1,3}$)*$""")
 _REPORTS = re.compile(
     r"\b(?:submits?|submitted|contends?|contended|argues?|argued|urged|asserts?|alleges?|says"
-    r"|maintains|suggests|soutien\w+|fai\w+ valoir|f\w+ grief|selon le moyen"
-    r"|(?:l arrêt|le jugement) (?:retient|relève|énonce))\b"
-    r"|\b(?:(?:high|district|trial|divisional|lower|that) court|court of appeals?|courts? below|judge"
-    r"|tribunal|majority|house|he|she|they|l?j|ja|lord \w+|lady \w+)(?: \w+){0,2}"
+    r"|maintains|suggests|soutien\w+|fai\w+ valoir|f\w+ grief"
+    r"|selon le moyen|(?:l arrêt|le jugement) (?:retient|relève|énonce))\b"
+    r"|\b(?:(?:high|district|trial|divisional|lower|that) court|court of appeals?"
+    r"|courts? below|judge|tribunal|majority|house|he|she|they|l?j|ja"
+    r"|lord \w+|lady \w+)(?: \w+){0,2}"
     r" (?:held|found|concluded|observed|said|considered|ruled|reasoned|thought|decided|stated)\b"
 )
 
@@ -95,10 +93,22 @@ def stands_alone(document: Document) -> Array:
 @once_per_document
 def quoted(document: Document) -> Array:
     """Whether most of each sentence is inside quotation marks or an indented block."""
-    spans = [Span(*found.span(), "quoted") for found in _QUOTED.finditer(document.text)]
-    spans += [span._replace(label="quoted") for span in document.emphasis if span.label == "indent"]
-    found = np.array([bool(label) for label in label_spans(document.sentences, spans, share=0.7)])
-    return found if found.mean() < 0.7 else np.zeros_like(found)
+    spans, opened = [], []
+    for mark in _MARK.finditer(document.text):
+        if mark["opens"]:
+            opened.append(mark.start())
+        elif opened and mark.end() - (start := opened.pop()) <= _LONGEST_QUOTATION:
+            spans.append(Span(start, mark.end(), "quoted"))
+    # A long quotation opens each of its paragraphs afresh, and closes only the last.
+    unclosed = set(opened)
+    spans += [Span(p.start, p.end, "quoted") for p in document.paragraphs if p.start in unclosed]
+    indents = [span for span in document.emphasis if span.label == "indent"]
+    found = np.zeros(len(document.sentences), dtype=bool)
+    for marks in (spans, indents):
+        inside = np.array(label_spans(document.sentences, marks, share=0.7), dtype=bool)
+        if inside.mean() < 0.6:  # or else that is just how the whole text is laid out
+            found |= inside
+    return found
 
 
 @once_per_document

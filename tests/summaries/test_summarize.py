@@ -18,7 +18,7 @@ from reprolib.roles import ContextModel
 from reprolib.summaries import Extractor, summarize
 from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.shipped import remake, training_cases
-from reprolib.text import Document
+from reprolib.text import Document, Span
 
 ISSUE = (
     "The issue in this appeal is whether a notice to quit that is served two days late is valid."
@@ -238,3 +238,25 @@ def test_a_real_judgment_has_one_conclusion_in_every_format(name, formats, share
 )
 def test_only_the_courts_own_numbers_are_cited(blocks, expected, reason):
     assert paragraph_numbers(Document.from_text("\n\n".join(blocks))) == expected, reason
+
+
+@pytest.mark.parametrize("indented", [False, True])
+def test_a_quoted_holding_is_not_the_reason(indented):
+    quotation = "“In my view a late notice to quit is therefore valid, because nobody is misled.”"
+    text = BODY.replace("4. ", f"That judgment runs:\n\n{quotation}\n\n4. ").replace(
+        "In my view a late notice to quit is void", "It is void"
+    )
+    document = Document.from_text(text, emphasis=(Span(0, len(text), "indent"),) * indented)
+    assert summarize(document).sentences[1].text.startswith("It is void")
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "PAR CES MOTIFS, la Cour :\n\nDIT N'Y AVOIR LIEU A STATUER",
+        "Pour ces motifs, je propose de surseoir à statuer sur la demande.",
+    ],
+)
+def test_a_french_order_that_neither_allows_nor_dismisses(order):
+    text = FRENCH[: FRENCH.index("PAR CES")] + order + "\n\nAinsi fait et jugé."
+    assert triple(text)["conclusion"][0] == order.splitlines()[-1]
