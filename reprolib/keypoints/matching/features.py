@@ -93,7 +93,7 @@ def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation
         arguments, points = (without_direction(side, topic[0]) for side in (arguments, points))
     cosines = arguments @ points.T
     features = {"cosine": cosines, "shared words": _shared_words(group, situation)}
-    overall = {}
+    overall: dict[str, Array] = {}
     if situation.crowd and situation.rivals:
         # Each distinct text has one voice, so that a flood of copies sways no other match.
         voices = np.unique(group.arguments["argument"].to_numpy(str), return_index=True)[1]

@@ -132,7 +132,7 @@ def locate(answer: str, document: Document) -> list[Span]:
     """
     lines = dict.fromkeys(_THINKING.sub("", answer).splitlines()[:_MOST_LINES])
     units = [*split_clauses(document), *document.sentences]
-    contents = {Span(unit.start, unit.end): _content(unit.text) for unit in units}
+    contents = {Span(start, end): _content(text) for text, start, end, *_ in units}
     spans: list[Span] = []
     for line in (_DECORATION.sub("", line[:2000]) for line in lines):
         if len(words(line)) < 3:

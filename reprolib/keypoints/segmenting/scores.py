@@ -58,7 +58,8 @@ def poster_scores(counts: pd.DataFrame, *, rounded: bool = False) -> dict[str, f
     >>> poster_scores(counts)["strict F1"], poster_scores(counts)["relaxed F1"]
     (0.0, 1.0)
     """
-    totals, scores = counts[_COUNTS].sum().to_numpy(), {}
+    totals = counts[_COUNTS].sum().to_numpy()
+    scores: dict[str, float] = {}
     for mode in ("strict", "relaxed"):
         precision, recall = _precision_and_recall(totals, mode, 2 if rounded else 15)
         f1 = round(float(_harmonic(precision, recall)), 2 if rounded else 15)
@@ -103,7 +104,8 @@ def count_pairs(statements: Spans, segments: Spans) -> pd.DataFrame:
     """
     rows = []
     for number, (gold, found) in enumerate(zip(statements, segments, strict=True)):
-        if any(left.end > right.start for left, right in pairwise(sorted(found))):
+        ends = sorted((segment.start, segment.end) for segment in found)
+        if any(end > start for (_, end), (start, _) in pairwise(ends)):
             raise InputError(f"the segments of text {number} overlap, so they are no segmentation")
         pairs = 0
         for segment in found:
