@@ -1,4 +1,4 @@
-"""Deletion, swap and synonym replacement against nlpaug, with the glossaries' 1,300 terms protected.
+"""Deletion, swap and synonym replacement against nlpaug, with 1,300 terms protected.
 
 Both sides are set up before the clock starts, and edit a tenth of the words. nlpaug takes the
 terms as ``stopwords``, as its documentation says; that protects only the single words among them.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from reprolib.augment.base import Augmenter
 from reprolib.augment.edits import Augmented, Edit
 from reprolib.augment.embeddings import FastText, Word2Vec
-from reprolib.augment.methods import METHODS, make_augmenter
+from reprolib.augment.methods import METHODS, InTurn, make_augmenter
 from reprolib.augment.protection import UNPROTECTED, Protection, read_terms
 from reprolib.augment.rewriting import Generate, MaskedWords, RoundTrip
 from reprolib.augment.sentences import BorrowSentences, Clip, DropSentences, ShuffleSentences
@@ -21,6 +21,7 @@ from reprolib.augment.words import Counterfactual, Delete, DropStopWords, Insert
 
 # These need scikit-learn, which takes longer to import than a command takes to run.
 if TYPE_CHECKING:
+    from reprolib.augment.blend import SubjectBlend, subject_cues
     from reprolib.augment.comparison import compare_augmenters, controls, mean_f1, run_trials
     from reprolib.augment.features import WordWeights
     from reprolib.augment.mining import mine_terms
@@ -33,18 +34,17 @@ if TYPE_CHECKING:
     )
     from reprolib.augment.ridge import SubjectRidge
     from reprolib.augment.sampling import LabelSmote, TextSampler, label_matrix
-    from reprolib.augment.stacking import SubjectStack
 
-_LATE = ("sampling", "features", "multilabel", "mining", "ridge", "comparison", "stacking")
+_LATE = ("sampling", "features", "multilabel", "mining", "ridge", "comparison", "blend")
 
 __all__ = [
     "METHODS", "UNPROTECTED", "Augmented", "Augmenter", "BinaryRelevance", "BorrowSentences",
     "Chain", "Clip", "Counterfactual", "Delete", "DropSentences", "DropStopWords", "Edit",
-    "FastText", "Generate", "Insert", "LabelPowerset", "LabelSmote", "MaskedWords",
-    "MultiLabelKNN", "Protection", "RoundTrip", "ShuffleSentences", "SubjectRidge", "SubjectStack",
+    "FastText", "Generate", "InTurn", "Insert", "LabelPowerset", "LabelSmote", "MaskedWords",
+    "MultiLabelKNN", "Protection", "RoundTrip", "ShuffleSentences", "SubjectBlend", "SubjectRidge",
     "Swap", "Synonym", "TextSampler", "Thesaurus", "TunedThreshold", "Word2Vec", "WordWeights",
     "compare_augmenters", "controls", "label_matrix", "make_augmenter", "mean_f1", "mine_terms",
-    "read_terms", "run_trials",
+    "read_terms", "run_trials", "subject_cues",
 ]  # fmt: skip
 
 

@@ -16,6 +16,8 @@ from reprolib.errors import InputError
 
 Labels = Iterable[Any]
 
+_LONG_TEXT = 20_000  # words; copies this long repeat only when nothing can be edited
+
 
 @dataclass(kw_only=True)
 class Augmenter(ABC):
@@ -53,7 +55,8 @@ class Augmenter(ABC):
         random = np.random.default_rng([self.random_state, digest])
         wanted = label_set(labels)
         made: list[Augmented] = []
-        seen, attempts = {text}, self.attempts
+        seen = {text}
+        attempts = self.attempts if len(scan.words) < _LONG_TEXT else min(self.attempts, 3)
         for _ in range(copies):
             copy = Augmented(text, [], scan)
             for attempt in range(attempts if self.rate and scan.words else 0):

@@ -156,7 +156,7 @@ def _predict_with_each(
     predictions = {}
     for name, remedy in remedies.items():
         if remedy is None or isinstance(remedy, str):
-            model = SubjectRidge(class_weight=remedy).fit(X, labels)
+            model = SubjectRidge(class_weight=remedy).fit(X, labels, sources=[np.arange(size)])
         elif isinstance(remedy, LabelSmote):
             smote = clone(remedy).set_params(random_state=seed)
             more, y = smote.fit_resample(X, labels)

@@ -107,7 +107,8 @@ def apply(text: str, changes: Sequence[Change]) -> str:
     >>> apply("a late notice", [(2, 6, "tardy")])
     'a tardy notice'
     """
-    pieces, reached = [], 0
+    pieces: list[str] = []
+    reached = 0
     for start, end, new in changes:
         pieces += (text[reached:start], new)
         reached = end

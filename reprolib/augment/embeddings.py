@@ -82,7 +82,7 @@ class Word2Vec(Replacer):
 
 @dataclass(kw_only=True)
 class FastText(Word2Vec):
-    """The same with fastText (Bojanowski et al., 2017), which places unknown words by their letters."""
+    """The same with fastText (Bojanowski et al., 2017), which can place unknown words."""
 
     _model = "FastText", {"bucket": 50_000, "min_n": 4, "max_n": 5}
 

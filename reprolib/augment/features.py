@@ -16,6 +16,7 @@ from reprolib.text import stop_words
 
 _FUNCTION_WORDS = [zlib.crc32(word.encode()) for word in sorted(stop_words("en"))]
 _DENSE_SHARE = 0.03
+MAX_CASES = 12_000  # the table of their similarities then takes 1 GB
 
 
 class WordWeights(TransformerMixin, BaseEstimator):
@@ -75,6 +76,8 @@ def _counted(text: str, pairs: bool) -> tuple[Array, Array]:
 
 def similarities(first: sparse.csr_matrix | Array, second: sparse.csr_matrix | Array) -> Array:
     """``first @ second.T``. Common words go through a dense product, which is ten times sooner."""
+    if second.shape[0] > MAX_CASES:
+        raise InputError(f"{second.shape[0]:,} training cases are past the limit of {MAX_CASES:,}")
     same = first is second
     first, second = sparse.csr_matrix(first), sparse.csr_matrix(second)
     common = second.getnnz(axis=0) > _DENSE_SHARE * second.shape[0]

@@ -53,7 +53,11 @@ def _generate(name: str, kind: str, prompts: Sequence[str], seed: int, **options
         torch.manual_seed(seed)
         for batch in _batches(tokenizer, prompts):
             length = batch["input_ids"].shape[1]
-            settings = {"max_new_tokens": length * 3 // 2, "pad_token_id": tokenizer.pad_token_id}
+            settings = {
+                "max_new_tokens": length * 3 // 2,
+                "no_repeat_ngram_size": 4,
+                "pad_token_id": tokenizer.pad_token_id,
+            }
             tokens = model.generate(**batch, **settings | options)
             tokens = tokens if model.config.is_encoder_decoder else tokens[:, length:]
             written += tokenizer.batch_decode(tokens, skip_special_tokens=True)

@@ -1,4 +1,4 @@
-"""Find a list of terms in a text, in any case or inflection, in time that the list does not affect."""
+"""Find terms in any case or inflection, as fast for a long list as for a short one."""
 
 from collections.abc import Collection, Iterable
 from itertools import repeat
@@ -80,14 +80,15 @@ class Lexicon:
 
 
 def _slots(families: Array) -> Array:
-    """A slot for each pair of neighbours. Two pairs may share one, which only costs a closer look."""
+    """A slot for each pair of neighbours. Sharing one only costs a closer look."""
     slots: Array = (families[:-1] * 40_503 + families[1:]) & (_PAIR_SLOTS - 1)
     return slots
 
 
 def _root(word: str, language: str) -> str:
-    """The lemma of the lemma: "annulés" is a form of "annulé", and that of "annuler"."""
-    return lemma(lemma(word, language), language)
+    """A French word's lemma, with a participle taken back to its verb: "annulé" to "annuler"."""
+    found = lemma(word, language)
+    return found[:-1] + "er" if found.endswith("é") else found + "r" * found.endswith("i")
 
 
 def _families(words: Collection[str], language: str) -> dict[str, int]:

@@ -1,10 +1,14 @@
-"""Every method by its name on the command line."""
+"""Every method by its name on the command line, and a way to combine them."""
 
-from dataclasses import fields
-from typing import Any
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from reprolib.augment import embeddings, rewriting, sentences, words
-from reprolib.augment.base import Augmenter
+from reprolib.augment.base import Augmenter, Draw, Labels
+from reprolib.augment.edits import Change
+from reprolib.augment.protection import Protection, Scan
 from reprolib.errors import InputError
 
 METHODS: dict[str, type[Augmenter]] = {
@@ -44,3 +48,38 @@ def make_augmenter(method: str, **options: Any) -> Augmenter:
     if unknown := [name for name in given if name not in known]:
         raise InputError(f"the method {method} has no use for the option {unknown[0]!r}")
     return METHODS[method](**given)
+
+
+@dataclass(kw_only=True)
+class InTurn(Augmenter):
+    """Apply several methods one after another, each at its own rate and under this ``protection``.
+
+    The copy shows as one edit of the whole text.
+
+    >>> steps = [sentences.DropSentences(), words.Counterfactual()]
+    >>> InTurn(steps=steps).augment("It rained. He denies the theft.")[0].text
+    'She denies the theft.'
+    """
+
+    steps: Sequence[Augmenter]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(step.protection not in (self.protection, Protection()) for step in self.steps):
+            raise InputError("give the protection to InTurn itself, which passes it to each step")
+
+    def fit(self, texts: Sequence[str], labels: Sequence[Labels] | None = None) -> Self:
+        """Fit each step."""
+        self.steps_ = [copy(step).fit(texts, labels) for step in self.steps]
+        return self
+
+    def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
+        text = scan.text
+        for step in getattr(self, "steps_", self.steps):
+            seed = int(draw.random.integers(2**31))
+            seeded = copy(step).set_params(protection=self.protection, random_state=seed)
+            text = seeded.augment(text, labels=draw.labels)[0].text
+        return [(0, len(scan.text), text)]
+
+    def _checked(self, scan: Scan, changes: list[Change]) -> list[Change]:
+        return changes  # each step has checked its own

@@ -1,5 +1,6 @@
 """Find the terms that mark each label, so that augmentation can protect them."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -9,9 +10,10 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
 from reprolib.augment.sampling import label_matrix
+from reprolib.augment.tokens import tokenize
 from reprolib.errors import InputError
 from reprolib.evaluation import ratio
-from reprolib.text import stop_words, words
+from reprolib.text import stop_words
 
 
 def mine_terms(
@@ -53,8 +55,7 @@ def mine_terms(
 
 def _candidates(text: str) -> list[str]:
     skipped = stop_words("en") | stop_words("fr")
-    kept = [
-        word if word.isalpha() and len(word) > 2 and word not in skipped else ""
-        for word in words(text)
-    ]
+    # A digit in place of punctuation keeps a pair from spanning two clauses.
+    listed = tokenize(re.sub(r"[.,;:?!()]", " 0 ", text)).words
+    kept = [word * (word.isalpha() and len(word) > 2 and word not in skipped) for word in listed]
     return [*filter(None, kept), *(f"{a} {b}" for a, b in pairwise(kept) if a and b)]

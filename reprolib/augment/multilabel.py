@@ -63,7 +63,7 @@ class Chain(BinaryRelevance):
 
 
 class LabelPowerset(MultiLabel):
-    """Each set of labels seen in training is one class. A label scores as the best set that has it."""
+    """Each set of labels seen in training is one class."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
@@ -185,7 +185,7 @@ def tune_thresholds(scores: Array, truth: Array) -> tuple[Array, float]:
 
 
 def macro_f1(truth: Array, predicted: Array, weights: Array | None = None) -> Any:
-    """The value of ``evaluation.f1_interval`` or, with a row of case ``weights`` each, of resamples."""
+    """Macro F1 as in ``f1_interval``: of the cases, or of each row of ``weights`` on them."""
     weights = np.ones(len(truth)) if weights is None else weights
     hits, both = weights @ (truth & predicted), weights @ np.add(truth, predicted, dtype=float)
     return ratio(ratio(2 * hits, both, empty=0).sum(axis=-1), (both > 0).sum(axis=-1))

@@ -23,7 +23,8 @@ _WORDS = {
     "r": "rules regulations",
     "R": """s ss sec section sections subsection subsections art arts article articles rule r rr o
         order reg regs regulation para paras paragraph paragraphs cl clause clauses sch schedule
-        part pt cap chapter ch title no nos p pp page pages annex appendix l alinéa décret usc cfr""",
+        part pt cap chapter ch title no nos p pp page pages annex appendix l
+        alinéa décret usc cfr""",
     "W": """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
         sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
         hundred thousand million millions billion lakh lakhs crore crores half mille""",
@@ -34,7 +35,7 @@ WORD_KINDS = {word: ord(kind) for kind, words in _WORDS.items() for word in word
 OTHER = ord("x")
 
 _NAME = r"[CKLR](?:j{0,2}[CKLR]){0,9}"
-_NUMBERS = r"N(?:[CKLRl]{1,3}N|jN|[NlLMWV])*"
+_NUMBERS = r"N(?:[CKLRlMV]{1,4}N|jN|[NlLMWV])*"
 _REFERENCE = re.compile(
     rf"""(?=[CKLRMNVW])(?:
         (?:{_NAME})?V{_NAME}                          # Alder Ltd v Birch, Re Alder
@@ -56,12 +57,12 @@ def _table(letters: str, values: str | None = None) -> Array:
 
 _IN_LOWER_CASE = _table("fkr", "xxR")
 _WITH_CAPITAL = _table("xlkrf", "CLKKx")
-_ABBREVIATION = _table("RlLV")
+_ABBREVIATION, _IF_SHORT = _table("RlLV"), _table("CM")
 _ANCHOR = _table("NKVRM")
 
 
 def kinds_in_context(tokens: Tokens, listed: Array) -> Array:
-    """Each word's letter, from the one that ``WORD_KINDS`` lists for it and from how it is written."""
+    """Each word's letter, from its ``listed`` one and from how it is written."""
     first, last = tokens.kinds[tokens.starts], tokens.kinds[tokens.ends - 1]
     kinds = np.where(first & CAPITAL, _WITH_CAPITAL.take(listed), _IN_LOWER_CASE.take(listed))
     kinds[((first | last) & DIGIT) > 0] = ord("N")
@@ -70,9 +71,8 @@ def kinds_in_context(tokens: Tokens, listed: Array) -> Array:
 
 def find_references(tokens: Tokens, kinds: Array, gaps: Array) -> Array:
     """The first word of each reference, and the word after its last."""
-    shortened = _ABBREVIATION.take(kinds) | (
-        (kinds == ord("C")) & (tokens.ends - tokens.starts <= 4)
-    )
+    short = tokens.ends - tokens.starts < 5
+    shortened = _ABBREVIATION.take(kinds) | (_IF_SHORT.take(kinds) & short)
     closes = (gaps[1:] & (STOP | SPACE) == STOP | SPACE) & ~shortened
     # Only the few words that could be in a reference are spelt out, with a stop between groups.
     chosen = np.flatnonzero(_near_anchor(kinds))

@@ -1,4 +1,4 @@
-"""Methods that need a language model, made safe: shield the terms, check, and else keep the original.
+"""Language models made safe: shield the terms, check the result, and else keep the original.
 
 Csányi and Orosz (2021) rule out translation and generation because neither can protect a word.
 Each ``model`` is a name on Hugging Face, a folder, or a function of a list of sentences.
@@ -15,7 +15,7 @@ from reprolib.augment.base import Augmenter, Draw
 from reprolib.augment.edits import Change, apply
 from reprolib.augment.protection import Scan
 from reprolib.augment.sentences import units
-from reprolib.augment.words import fits, replace_word
+from reprolib.augment.words import fits, in_name, replace_word
 from reprolib.text import split_sentences, stop_words
 
 _CONTEXT = 12  # words on each side of a mask
@@ -39,7 +39,9 @@ class MaskedWords(Augmenter):
     def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
         listed = stop_words(scan.lexicon.language)
         content = [
-            scan.words[index] not in listed and scan.words[index].isalpha()
+            scan.words[index] not in listed
+            and scan.words[index].isalpha()
+            and not in_name(scan, index)
             for index in scan.editable.tolist()
         ]
         chosen = draw.choose(scan.editable[content], draw.count(len(scan.words))).tolist()
@@ -147,7 +149,8 @@ def _restore(translated: str, shielded: str, terms: dict[str, str]) -> str:
 class Generate(Rewriter):
     """Let a language model finish each sentence, from its middle or else after its last term.
 
-    >>> Generate(model=lambda prompts: [" last spring. Then"]).rewrite(["He sued for libel in town."])
+    >>> generate = Generate(model=lambda prompts: [" last spring. Then"])
+    >>> generate.rewrite(["He sued for libel in town."])
     ['He sued for libel last spring.']
     """
 
@@ -163,7 +166,7 @@ class Generate(Rewriter):
 
 
 def _shielded_end(sentence: Scan) -> int:
-    middle = sentence.ends.item((len(sentence.words) - 1) // 2)
+    middle: int = sentence.ends.item((len(sentence.words) - 1) // 2)
     return max([middle, *(span.end for span in sentence.spans)])
 
 

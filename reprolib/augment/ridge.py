@@ -1,10 +1,11 @@
-"""Binary relevance by ridge regression: one matrix inverse fits every label and holds out every case."""
+"""Binary relevance by ridge regression: one inverse fits all labels and holds out each case."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import lapack
 
 from reprolib.augment.features import similarities
@@ -12,7 +13,7 @@ from reprolib.augment.multilabel import MultiLabel, decide, tune_thresholds
 from reprolib.augment.tokens import Array
 from reprolib.errors import InputError
 
-MAX_CASES = 12_000  # the inverse then takes about 1 GB
+_LIKE_A_COPY, _MOST_COPIES = 0.8, 8
 
 
 class SubjectRidge(MultiLabel):
@@ -34,27 +35,30 @@ class SubjectRidge(MultiLabel):
         """Fit on rows that may include copies, which come after the originals.
 
         Each array in ``sources``, such as a sampler's ``sample_indices_``, names an original that
-        each row was made from. A case is held out with all that was made from it. Without this,
-        a copy would vouch for its original and the thresholds would come out too high.
+        each row was made from. A case is held out with all that was made from it, or a copy would
+        vouch for its original and the thresholds come out too high. A pipeline passes no
+        ``sources``, and then the copies of a text are recognised by their likeness.
         """
         table = np.asarray(y, bool)
         if self.class_weight not in (None, "balanced"):
             raise InputError(
                 f"class_weight is {self.class_weight!r}; it must be 'balanced' or None"
             )
-        if not 2 <= len(table) <= MAX_CASES:
-            raise InputError(f"SubjectRidge takes 2 to {MAX_CASES:,} cases, not {len(table):,}")
+        alike = similarities(X, X)
+        if sources or not sparse.issparse(X):
+            families = _families(sources or [np.arange(len(table))])
+        else:
+            families = near_copies(alike, table)
         # The added 1 is a constant feature, whose weight is the intercept.
-        inverse = regularised_inverse(similarities(X, X) + 1, self.alpha)
-        targets, families = np.where(table, 1.0, -1.0), _families(len(table), sources)
+        inverse, targets = regularised_inverse(alike + 1, self.alpha), np.where(table, 1.0, -1.0)
         if self.class_weight:
             solved = [
-                _solve(_balanced(inverse, label, self.alpha), target[:, None], families)
+                solve_and_hold_out(_balanced(inverse, label, self.alpha), target[:, None], families)
                 for label, target in zip(table.T, targets.T, strict=True)
             ]
             duals, self.held_out_ = (np.hstack(parts) for parts in zip(*solved, strict=True))
         else:
-            duals, self.held_out_ = _solve(inverse, targets, families)
+            duals, self.held_out_ = solve_and_hold_out(inverse, targets, families)
         self.coef_, self.intercept_ = (X.T @ duals).T, duals.sum(axis=0)
         self.thresholds_, _ = tune_thresholds(self.held_out_, table[: len(families)])
         self.thresholds_[~table.any(axis=0)] = np.inf
@@ -78,16 +82,29 @@ def regularised_inverse(kernel: Array, alpha: float) -> Array:
     return np.asarray(lower + np.tril(lower, -1).T)
 
 
-def _families(rows: int, sources: Sequence[Array]) -> list[list[int]]:
+def near_copies(alike: Array, labels: Array) -> list[list[int]]:
+    """For each row, itself and then the rows with its labels and nearly its words."""
+    lengths = np.sqrt(alike.diagonal())
+    families = []
+    for row, own in enumerate(alike):
+        close = np.flatnonzero(own > _LIKE_A_COPY * lengths * lengths[row])
+        close = close[(close != row) & (labels[close] == labels[row]).all(axis=1)]
+        families.append([row, *close[np.argsort(-own[close], kind="stable")][:_MOST_COPIES]])
+    return families
+
+
+def _families(sources: Sequence[Array]) -> list[list[int]]:
     """For each original, itself and then the rows made from it."""
     families: dict[int, dict[int, None]] = defaultdict(dict)
-    for origins in sources or [np.arange(rows)]:
+    for origins in sources:
         for row, origin in enumerate(origins.tolist()):
             families[origin][row] = None
     return [list(families[origin]) for origin in range(len(families))]
 
 
-def _solve(inverse: Array, targets: Array, families: list[list[int]]) -> tuple[Array, Array]:
+def solve_and_hold_out(
+    inverse: Array, targets: Array, families: list[list[int]]
+) -> tuple[Array, Array]:
     """The dual weights, and each original's score from a model that never saw its family."""
     duals = inverse @ targets
     originals = len(families)

@@ -1,4 +1,4 @@
-"""Samplers for an imbalanced-learn pipeline, which runs them on training data and never on test data."""
+"""Samplers for an imbalanced-learn pipeline, which runs them on training data only."""
 
 import logging
 from collections.abc import Sequence
@@ -113,11 +113,11 @@ class TextSampler(BaseEstimator):
 
 
 class LabelSmote(BaseEstimator):
-    """SMOTE (Chawla et al., 2002) for each label in turn, on vectors, so it goes after the vectoriser.
+    """SMOTE (Chawla et al., 2002) for each label in turn. It goes after the vectoriser.
 
     A new point lies between a case and one of its nearest neighbours with the same label, and has
-    the labels that both have. ``target`` and ``max_copies`` are :class:`TextSampler`'s. A label with
-    too few cases gets fewer neighbours: ``neighbours_`` says how many, and the log says so too.
+    the labels that both have. ``target`` and ``max_copies`` are :class:`TextSampler`'s. A label
+    with too few cases gets fewer neighbours: ``neighbours_`` and the log say how many.
 
     >>> X, y = LabelSmote().fit_resample(np.arange(5.0)[:, None], list("NNNII"))
     >>> bool(3 <= X[-1, 0] <= 4), y[-1]

@@ -1,9 +1,10 @@
-"""Edits to whole sentences: three from Yan et al. (2019), and TauJud's clipping (Guo et al., 2020)."""
+"""Edits to whole sentences: three from Yan et al. (2019), and clipping (Guo et al., 2020)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,7 +20,7 @@ _TRIES_A_SENTENCE = 20
 
 
 class Unit(NamedTuple):
-    """A sentence, or several that a protected stretch runs through, with the terms that it holds."""
+    """A sentence, or several that a protected stretch runs through, with its terms."""
 
     start: int
     end: int
@@ -145,7 +146,8 @@ class BorrowSentences(Augmenter):
         borrowed: dict[str, None] = {}
         for donor, chance in draw.random.random((count * _TRIES_A_SENTENCE, 2)).tolist():
             text = donors[int(donor * len(donors))]
-            if offered := _offered(text, self.protection, scan.lexicon.language):
+            offered = _offered(text, self.protection, scan.lexicon.language)
+            if offered and text != scan.text:
                 start, end, terms = offered[int(chance * len(offered))]
                 if present.issuperset(terms):
                     borrowed[text[start:end]] = None
@@ -157,13 +159,10 @@ class BorrowSentences(Augmenter):
     def _donors(self, text: str, labels: frozenset[Any]) -> list[str]:
         if not hasattr(self, "texts_"):
             raise InputError("BorrowSentences needs texts to borrow from: call fit first")
-        return [other for other in self.texts_.get(labels, ()) if other != text] or [
-            other
-            for own, texts in self.texts_.items()
-            if own and own < labels
-            for other in texts
-            if other != text
-        ]
+        if any(other != text for other in self.texts_.get(labels, ())):
+            return self.texts_[labels]
+        fewer = (texts for own, texts in self.texts_.items() if own and own < labels)
+        return list(chain.from_iterable(fewer))
 
 
 @lru_cache(maxsize=2048)

@@ -1,11 +1,10 @@
 """A user's table of texts and labels."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 
-from reprolib.readers.tables import read_table, unify_labels
+from reprolib.readers.tables import read_table, split_labels
 
 _TEXT_NAMES = ["sentence", "document", "body", "content", "judgment"]
 _LABEL_NAMES = ["label", "subjects", "subject", "class", "category"]
@@ -17,14 +16,9 @@ def read_texts(
     """The table, the name of its column of texts, and each row's labels if it has any.
 
     The columns are ``text`` and ``labels``, or a usual name for them, unless they are named.
-    Semicolons or bars separate a row's labels.
     """
     usual = {"text": _TEXT_NAMES * (not column), "labels": _LABEL_NAMES * (not labels)}
     required = [column or "text", *filter(None, [labels])]
     column, labels = required[0], labels or "labels"
     table = read_table(path, required=required, optional=[labels], aliases=usual)
-    if labels not in table:
-        return table, column, None
-    rows = [[name for name in re.split(r"[;|]", cell) if name.strip()] for cell in table[labels]]
-    unified = unify_labels(name for row in rows for name in row)
-    return table, column, [[unified[name] for name in row] for row in rows]
+    return table, column, split_labels(table[labels]) if labels in table else None

@@ -49,7 +49,7 @@ class Thesaurus:
 
     @classmethod
     def from_text(cls, text: str, *, domains: Sequence[str] = ()) -> Self:
-        """A group a line, with commas between its words, after ``verb:`` or ``noun.time:`` if known."""
+        """A group a line, with commas. It may start with ``verb:``, ``noun.time:`` or the like."""
         return cls(tuple(parse_thesaurus(text, name="the thesaurus")), domains)
 
     @classmethod
@@ -70,11 +70,12 @@ class Thesaurus:
         return self
 
     def synonyms(self, word: str, after: str = "") -> list[str]:
-        """A lower-case word's synonyms, in its inflection. The word before settles its part of speech."""
+        """A lower-case word's synonyms, in the inflection that it has ``after`` this other word."""
         if (entry := self._table.get(word)) is None:
             return []
         readings = entry.split("\n")
-        for reading in readings if (likely := _LIKELY_AFTER.get(after)) else ():
+        likely = _LIKELY_AFTER.get(after, ())
+        for reading in readings if likely else ():
             if reading.partition("\t")[0] in likely:
                 return reading.split("\t")[1:]
         return readings[0].split("\t")[1:]
@@ -173,7 +174,7 @@ def _shared_parts(words: Sequence[str]) -> list[str]:
 def _listed(word: str, part: str) -> Mapping[str, Sequence[str]]:
     from lemminflect import getAllInflections
 
-    return getAllInflections(word, upos=part.upper()) if word.isalpha() else {}  # type: ignore[no-any-return]
+    return getAllInflections(word, upos=part.upper()) if word.isalpha() else {}
 
 
 @cache

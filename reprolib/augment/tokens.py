@@ -32,7 +32,7 @@ class Tokens(NamedTuple):
     kinds: Array
 
     def gaps(self) -> Array:
-        """Whether there is a ``SPACE``, ``STOP`` or ``SIGN`` before each word and after the last."""
+        """The ``SPACE``, ``STOP`` and ``SIGN`` found before each word, and after the last."""
         gaps: Array = np.bitwise_or.reduceat(self.kinds, np.concatenate([[0], self.ends]))
         gaps[0] |= SPACE
         return gaps

@@ -113,7 +113,7 @@ class Replacer(Augmenter):
             if not fits(scan, index, new):
                 options = [word for word in options if fits(scan, index, word)] or [""]
                 new = options[draw.random.integers(len(options))]
-            if new and not (capitals[index] and _in_name(scan, index)):
+            if new and not (capitals[index] and in_name(scan, index)):
                 yield index, new
 
 
@@ -197,7 +197,7 @@ def replace_word(scan: Scan, index: int, new: str) -> Change:
     return start, end, new
 
 
-def _in_name(scan: Scan, index: int) -> bool:
+def in_name(scan: Scan, index: int) -> bool:
     """Whether a word has a capital beside another, as in "Mr Brown" and "Green Street"."""
     return scan.word(index).istitle() and any(
         scan.word(other).istitle() and scan.words[other] not in stop_words("en")

@@ -11,7 +11,7 @@ from reprolib.cli.output import print_json, print_text
 from reprolib.errors import InputError, UnavailableError
 
 if TYPE_CHECKING:
-    from reprolib.augment import Augmented, Thesaurus
+    from reprolib.augment import Thesaurus
 
 commands = typer.Typer()
 
@@ -80,9 +80,10 @@ def augment(
         model=model,
         vectors=vectors,
     ).fit(texts, classes)
-    made, repeats = [], 0
+    made: list[str] = []
+    repeats = 0
     for text, own in zip(texts, classes or [[]] * len(texts), strict=True):
-        batch: list[Augmented] = augmenter.augment(text, copies=copies, labels=own)
+        batch = augmenter.augment(text, copies=copies, labels=own)
         repeats += copies + 1 - len({text, *map(str, batch)})
         made += map(repr if diff else str, batch)
     if repeats and rate != 0:

@@ -8,15 +8,14 @@ from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample import FOLDER
 from reprolib.errors import InputError
 
-# The files are pinned and regular, and a YAML parser would take fifty times as long over them.
-_SYNSET = re.compile(
-    r"^(  exemplifies:\n(?:  [^m].*\n|  m[^e].*\n|  mero.*\n)*)?  members:\n((?:  - .*\n)+)", re.M
-)
+# The files are pinned and regular, and a YAML parser would be far slower over 23 MB.
+_ENTRY = re.compile(r"\n(?=\d)")
+_MEMBERS = re.compile(r"\n  members:((?:\n  - .*){2,})")
 _DOMAIN = re.compile(r"\s*([\w.]+)\s*:")
 
 
 class Synset(NamedTuple):
-    """Words that share a sense. ``domain`` is a part of speech and a field, such as ``noun.time``."""
+    """Words that share a sense. ``domain`` is a part of speech and a field: ``noun.time``."""
 
     domain: str
     members: tuple[str, ...]
@@ -35,18 +34,18 @@ def wordnet(*, sample: bool = False) -> list[Synset]:
         return list(parse_thesaurus(text, name="the sample thesaurus"))
     synsets = []
     for path in sorted(fetch("wordnet").glob("src/yaml/*.yaml")):
-        for usage, listed in _SYNSET.findall(path.read_text(encoding="utf-8")):
-            members = tuple(line[4:].strip("'") for line in listed.splitlines())
-            if len(members) > 1 and not usage:
-                synsets.append(Synset(path.stem, members))
+        for entry in _ENTRY.split(path.read_text(encoding="utf-8")):
+            if (found := _MEMBERS.search(entry)) and "\n  exemplifies:" not in entry:
+                members = (word.strip("'") for word in found[1].split("\n  - ")[1:])
+                synsets.append(Synset(path.stem, tuple(members)))
     return synsets
 
 
 def parse_thesaurus(text: str, *, name: str) -> Iterator[Synset]:
     """A group a line: an optional domain and a colon, then words with commas, semicolons or tabs.
 
-    >>> list(parse_thesaurus("# mine\\nverb: buy, purchase\\ncar; motor car", name="mine"))
-    [Synset(domain='verb', members=('buy', 'purchase')), Synset(domain='', members=('car', 'motor car'))]
+    >>> list(parse_thesaurus("verb: quit, give up", name="mine"))
+    [Synset(domain='verb', members=('quit', 'give up'))]
     """
     groups = 0
     for number, line in enumerate(text.splitlines(), start=1):

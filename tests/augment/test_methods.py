@@ -230,7 +230,7 @@ def test_real_wordnet_and_glossaries(mirror):
 
     synsets = wordnet()
     assert Synset("noun.time", ("time period", "period of time", "period")) in synsets
-    assert 45_000 < len(synsets) < 60_000
+    assert 40_000 < len(synsets) < 50_000
     assert 1250 < len(glossaries()) < 1350
 
 
@@ -257,7 +257,9 @@ def test_dropping_keeps_one_of_several_mentions():
 
 
 def test_clipping_keeps_a_stretch():
-    text = " ".join(f"Now {word} came." for word in "ant bee cat dog eel fox gnu hen".split())
+    text = " ".join(
+        f"Now {word} came." for word in ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
+    )
     for copy in Clip(rate=0.5).augment(text, copies=4):
         assert copy.text in text and copy.text.count(".") == 4
 

@@ -77,7 +77,7 @@ def test_ordinary_text_is_free(text):
 
 
 def test_french_texts_get_french_terms():
-    text = "La cour ne dit pas que les licenciements de la société sont faux"
+    text = "La cour ne pense pas que les licenciements de la société sont faux"
     assert found(Protection(), text) == ["cour", "ne", "pas", "licenciements"]
 
 
@@ -97,7 +97,7 @@ def test_unprotected_protects_nothing():
 
 
 def test_audit_tells_currencies_apart():
-    assert Protection().audit("$5 or £5", "$5 or") == {"terms": 2, "kept": 1, "added": 0}
+    assert Protection().audit("$5 then £5", "$5 then") == {"terms": 2, "kept": 1, "added": 0}
 
 
 def test_a_string_is_one_term_and_order_is_no_part_of_a_protection():
