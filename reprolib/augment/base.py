@@ -128,9 +128,11 @@ def _blame(scan: Scan, changes: list[Change], *, whole_sentences: bool) -> Array
     growth = np.array([len(new) for _, _, new in changes]) - (old[:, 1] - old[:, 0])
     shifts = np.concatenate([[0], np.cumsum(growth)])
     new = old + np.column_stack([shifts[:-1], shifts[1:]])
-    kept, found = scan.offsets, scan.of(apply(scan.text, changes)).offsets
+    copy = scan.of(apply(scan.text, changes))
     if whole_sentences:
-        kept, found = _outside(kept, old), _outside(found, new)
+        kept, found = _outside(scan, old), _outside(copy, new)
+    else:
+        kept, found = scan.offsets, copy.offsets  # no word beside a sign is ever edited
     expected = kept + shifts[np.searchsorted(old[:, 1], kept[:, 0], side="right"), None]
     blamed = np.zeros(len(changes), dtype=bool)
     if not np.array_equal(expected, found):
@@ -144,8 +146,9 @@ def _blame(scan: Scan, changes: list[Change], *, whole_sentences: bool) -> Array
     return blamed
 
 
-def _outside(spans: Array, regions: Array) -> Array:
-    """The spans that lie wholly inside none of the regions."""
+def _outside(scan: Scan, regions: Array) -> Array:
+    """The protected stretches, signs and all, that lie wholly inside none of the regions."""
+    spans = np.array([span[:2] for span in scan.spans], dtype=int).reshape(-1, 2)
     before = np.searchsorted(regions[:, 0], spans[:, 0], side="right") - 1
     outside: Array = spans[(before < 0) | (spans[:, 1] > regions[before, 1])]
     return outside

@@ -30,14 +30,14 @@ class Unit(NamedTuple):
 @lru_cache(maxsize=4)
 def units(scan: Scan) -> list[Unit]:
     """The sentences of a text, joined wherever moving one alone would split a term."""
-    offsets, found = scan.offsets.tolist(), list[Unit]()
+    spans, found = scan.spans, list[Unit]()
     following = 0
     for start, end in split_sentences(scan.text):
-        while following < len(offsets) and offsets[following][1] <= start:
+        while following < len(spans) and spans[following].end <= start:
             following += 1  # a paragraph's number, which belongs to no sentence
         terms: list[str] = []
-        while following < len(offsets) and offsets[following][0] < end:
-            start, end = min(start, offsets[following][0]), max(end, offsets[following][1])
+        while following < len(spans) and spans[following].start < end:
+            start, end = min(start, spans[following].start), max(end, spans[following].end)
             terms.append(scan.mentions[following])
             following += 1
         if found and start < found[-1].end:

@@ -340,3 +340,13 @@ def test_display_marks_edits_and_terms_and_keeps_text_as_text():
 def test_bad_options(method, options, cause):
     with pytest.raises(InputError, match=cause):
         make_augmenter(method, **options).augment("It rained.")
+
+
+@pytest.mark.parametrize("method", ["shuffle", "drop", "borrow", "translate", "generate"])
+@pytest.mark.parametrize(
+    "text",
+    ["It rained. We pay per\n\n50% ", "It cost €\n72(1), it seems. We left.", "We\r\n$5\nleft."],
+)
+def test_a_sum_keeps_its_sign_at_the_edge_of_a_sentence(method, text):
+    for copy in fitted(method).set_params(rate=1).augment(text, copies=3):
+        assert set(PROTECTION.count(copy.text)) == set(PROTECTION.count(text))
