@@ -51,8 +51,9 @@ class Augmenter(ABC):
     def augment(self, text: str, *, copies: int = 1, labels: Labels = ()) -> list[Augmented]:
         """Make ``copies`` copies, which differ unless the text leaves too little to edit."""
         scan = self.protection.scan(text)
-        digest = zlib.crc32(text.encode("utf-8", "surrogatepass"))
-        random = np.random.default_rng([self.random_state, digest])
+        # Seeded by the words, so that line ends and encodings make no difference.
+        digest = zlib.crc32(" ".join(scan.words[:200]).encode())
+        random = np.random.default_rng([self.random_state, digest, len(scan.words)])
         wanted = label_set(labels)
         made: list[Augmented] = []
         seen = {text}

@@ -350,3 +350,9 @@ def test_bad_options(method, options, cause):
 def test_a_sum_keeps_its_sign_at_the_edge_of_a_sentence(method, text):
     for copy in fitted(method).set_params(rate=1).augment(text, copies=3):
         assert set(PROTECTION.count(copy.text)) == set(PROTECTION.count(text))
+
+
+def test_line_ends_do_not_change_which_words_are_edited():
+    text = "We all went home early\nand then it rained hard\n"
+    windows = Delete(rate=0.4).augment(text.replace("\n", "\r\n"))[0].text
+    assert windows == Delete(rate=0.4).augment(text)[0].text.replace("\n", "\r\n")
