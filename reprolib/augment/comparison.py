@@ -27,6 +27,8 @@ CONTROLS = ("nothing", "class weights", "duplication")
 MAX_TRAINING_TEXTS = 4000
 _RESAMPLES = 1000
 
+Trials = pd.DataFrame | Sequence[pd.DataFrame]
+
 
 def controls(**sampling: Any) -> dict[str, Any]:
     """The cheap remedies that augmentation has to beat. The options are :class:`TextSampler`'s."""
@@ -69,17 +71,20 @@ def run_trials(
     return pd.DataFrame(rows, columns=["remedy", "size", "seed", "threshold", "f1", "resamples"])
 
 
-def mean_f1(plus: pd.DataFrame, minus: pd.DataFrame | None = None) -> Estimate:
+def mean_f1(plus: Trials, minus: Trials = ()) -> Estimate:
     """The mean F1 of some trials, or its paired difference from that of others.
 
+    A list of tables stands for the sum of their means, as in a difference of differences.
     The interval is over test cases. Seeds are averaged, so it does not cover their spread.
     """
-    value, resamples = plus["f1"].mean(), np.mean(plus["resamples"].tolist(), axis=0)
-    if minus is not None:
-        value -= minus["f1"].mean()
-        resamples = resamples - np.mean(minus["resamples"].tolist(), axis=0)
-    # Rounding lets two sets of identical trials differ by exactly 0.
-    return percentile_interval(round(value, 12), resamples.round(12))
+    total = np.zeros(1 + _RESAMPLES)
+    for sign, side in [(1, plus), (-1, minus)]:
+        for trials in [side] if isinstance(side, pd.DataFrame) else side:
+            total += sign * np.column_stack([trials["f1"], trials["resamples"].tolist()]).mean(
+                axis=0
+            )
+    total = total.round(12) + 0  # so that identical trials differ by exactly 0
+    return percentile_interval(total[0], total[1:])
 
 
 def compare_augmenters(

@@ -54,7 +54,8 @@ class WordWeights(TransformerMixin, BaseEstimator):
             columns.append(places[known])
             weights.append((1 + np.log(counts[known])) * self.idf_[columns[-1]])
         parts = np.concatenate(weights), np.concatenate(columns), np.cumsum([0, *map(len, columns)])
-        return normalize(sparse.csr_matrix(parts, shape=(len(X), len(self.codes_))), copy=False)
+        shape = len(X), len(self.codes_)
+        return normalize(sparse.csr_matrix(parts, shape=shape, dtype=np.float32), copy=False)
 
 
 @lru_cache(maxsize=8192)
@@ -84,4 +85,4 @@ def similarities(first: sparse.csr_matrix | Array, second: sparse.csr_matrix | A
     dense = second[:, common].toarray()
     product: Array = (dense if same else first[:, common].toarray()) @ dense.T
     product += (first[:, ~common] @ second[:, ~common].T).toarray()
-    return product
+    return product.astype(float, copy=False)
