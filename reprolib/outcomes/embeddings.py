@@ -2,6 +2,8 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, redirect_stderr
+from io import StringIO
 from typing import Any, Self
 
 import numpy as np
@@ -37,22 +39,24 @@ class DocumentVectors(TransformerMixin, BaseEstimator):
         tagged = [
             TaggedDocument(piece, [row]) for row, text in enumerate(X) for piece in _pieces(text)
         ]
-        self.model_ = Doc2Vec(
-            tagged,
-            vector_size=self.size,
-            epochs=self.epochs,
-            min_count=self.min_count,
-            sample=1e-4,
-            window=3,
-            negative=3,
-            workers=1,
-            seed=self.random_state,
-        )
+        with _quietly():
+            self.model_ = Doc2Vec(
+                tagged,
+                vector_size=self.size,
+                epochs=self.epochs,
+                min_count=self.min_count,
+                sample=1e-4,
+                window=3,
+                negative=3,
+                workers=1,
+                seed=self.random_state,
+            )
         return self
 
     def transform(self, X: Sequence[str]) -> Array:
         """Infer vectors. Training texts get theirs the same way, so that all are comparable."""
-        return np.vstack([self._infer(text) for text in X])
+        with _quietly():
+            return np.vstack([self._infer(text) for text in X])
 
     def _infer(self, text: str) -> Array:
         # gensim's infer_vector starts from Python's hash of the text, which differs between runs.
@@ -65,6 +69,11 @@ class DocumentVectors(TransformerMixin, BaseEstimator):
             for piece in pieces:
                 train_document_dm(self.model_, piece, [0], rate, **frozen, **only)
         return vector / (np.linalg.norm(vector) or 1)
+
+
+def _quietly() -> AbstractContextManager[Any]:
+    # gensim prints "Exception ignored" whenever a dot product happens to be exactly -1.
+    return redirect_stderr(StringIO())
 
 
 def _pieces(text: str) -> list[list[str]]:

@@ -90,7 +90,8 @@ def view_features(
     The transformer learns vocabularies, weights and scales, so fit it on training rows only.
     """
     table = pd.DataFrame(descriptions)
-    blocks, steps, names = [], [], []
+    blocks, steps = [], []
+    names: list[str] = []
     for view, longest in VIEWS.items():
         # A word in every text keeps a view alive in a fold that has next to nothing for it.
         ngrams = count_ngrams(list(table[view] + " _"), longest=longest, min_df=_MIN_DF)

@@ -212,8 +212,8 @@ def _active_voice(before: str, verb: str) -> Voice:
         return "recited"
     if writer[0] not in ("i", "we") and wording.REPORTING.search(before[: writer.start()]):
         return "recited"
-    if writer[0] == "the court" and re.search("must|shall|should|can", between):
-        return "recited"  # a statute's words
+    if writer[0] == "the court" and wording.DUTY.fullmatch(between):
+        return "recited"
     # In "had it been late I would have allowed it, but I would not", the condition ends at "but".
     if wording.CONDITION.search(before.rpartition(", but ")[2]):
         return "hypothetical"
@@ -229,8 +229,8 @@ def _passive_voice(before: str, verb: str, after: str) -> Voice:
     reports = list(wording.REPORTING.finditer(before))
     if _in_quotation(before) or wording.BY_ANOTHER.match(after):
         return "recited"
-    if wording.ORDERS_THAT.search(before):
-        return "own"
+    if order := wording.ORDERS_THAT.search(before):
+        return "past" if "we ordered" in order[0] else "own"
     if verb.startswith(" be "):
         return "recited"
     if reports and not wording.CONCLUDING_CLAUSE.match(before):

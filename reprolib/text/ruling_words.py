@@ -136,7 +136,7 @@ PROPER_COURSE = _(
     r"|the decision of th\w+(?: upper)? (?:tribunal|court)) is(?: \w+)? to $"
 )
 ORDERS_THAT = _(
-    r"(?:^ordered|(?:is|hereby) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
+    r"(?:^ordered|(?:is|hereby|we) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
     r"|propose)) that"
 )
 LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
@@ -165,6 +165,8 @@ REPORTING = _(
     r"|\b(?:says?|said|argue[sd]|submit(?:s|ted)|contend(?:s|ed)|held) (?=(?:the|this|his|her) )"
     r"|(?<=\w )(?:said|says|stated|held|concluded|ordered|submitted)(?: [\w ]{1,30})?:"
 )
+# "The court must allow the appeal" is a statute speaking.
+DUTY = _(r" (?:must|shall|should|can)(?: not)?(?: \w+ly| then)? ")
 PRECEDENT = _(r" in [^,;]{1,60} v ")
 BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
 # "The appeal was dismissed" is history, unless it is drawn as a conclusion.
@@ -192,7 +194,8 @@ INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no
 SIDE_ISSUE = {
     "application": _(
         r"\b(?:permission|certiorari|costs of|for costs|pending|extension|condon|adjourn"
-        r"|interven|oral argument|to strike|to seal|judicial notice|as moot|for (?:\S+ )?fees)|  that "
+        r"|interven|oral argument|to strike|to seal|judicial notice|as moot"
+        r"|for (?:\S+ )?fees)|  that "
     ),
     "decision": _(r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"),
 }
@@ -206,7 +209,7 @@ LIMITED_AFTER = _(
     r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)"
     r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
 )
-# One appeal of several: "the second", "Mr Birch's", or "the Banks" with its apostrophe lost.
+# One appeal of several: "the second", "Mr Birch's", or "Mr Birchs" in some copies.
 NARROW_NAME = _(
     r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on"
     r"|against)\b|'|(?<!thi)s$"
@@ -221,10 +224,14 @@ NARROW_CLAUSE = _(
 # French orders, and the US's one-word ones, are set forms.
 _APPEAL_FR = r"(?:l'|les? |leurs? |son |ce |ledit )(?:présent )?(?:pourvoi|appel|recours)s?\b"
 _DECISION_FR = r"[^;]{0,40}?\b(?:jugement|ordonnance|décision|arrêt)\b"
-_VIEW_FR = r"(?:d'avis d(?:e |')|y a lieu d(?:e |'))"
+_VIEW_FR = r"(?:d'avis|y a lieu|je propose) d(?:e |')"
 _PASSIVE_FR = (
     r"(?:^|\ble |\bles |\bl')(?:pourvoi|appel)s?(?: incidents?)?"
     r" (?:(?:est|sont|doit|doivent|être|donc) ){0,3}"
+)
+_REQUEST_FR = (
+    r"^(?:article \w+ ?: |[^,]{0,30}, )?l[ae]s? (?:requête|demande|pourvoi)s?\b"
+    r"[^;]{0,80} (?:est|sont) (?:donc )?"
 )
 _ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
 _WHOLE = (
@@ -244,11 +251,8 @@ FORMULAS = (
         True,
         "appeal",
     ),
-    (
-        _(r"^(?:article \w+ ?: )?l[ae]s? (?:requête|pourvoi)s? de [^;]{1,80} (?:est|sont) rejeté"),
-        False,
-        "appeal",
-    ),
+    (_(rf"{_REQUEST_FR}rejeté"), False, "application"),
+    (_(rf"{_REQUEST_FR}accueilli"), True, "application"),
     (
         _(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"),
         True,

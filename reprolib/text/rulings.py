@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
         for ruling in rulings
         if ruling.opinion and not ruling.opinion.dissenting and ruling.outcome != "unknown"
     ]
-    votes: dict[Outcome, float] = Counter()
+    votes: dict[Outcome, float] = defaultdict(float)
     for ruling, judges in counted:
         votes[ruling.outcome] += judges
     leaders = [outcome for outcome in votes if votes[outcome] == max(votes.values())]
