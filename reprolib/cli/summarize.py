@@ -53,6 +53,8 @@ def summarize(
     if report:
         if not is_one_file(files):
             raise InputError("--report writes the page of one decision: name one file")
+        if report.is_dir():
+            raise InputError(f"{report}: is a folder; name the page, such as summary.html")
         if output and report.resolve() == output.resolve():
             raise InputError(f"{report}: --report and --output need a file each")
         refuse_to_overwrite(report, [*files, *filter(None, [model])])

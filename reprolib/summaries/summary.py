@@ -1,6 +1,6 @@
 """Summarise any decision, word for word, as a triple or by sections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -8,28 +8,19 @@ import numpy as np
 
 from reprolib.errors import InputError
 from reprolib.roles import ContextModel, default_model
-from reprolib.summaries.cues import find_cues
-from reprolib.summaries.features import Array
+from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.numbering import paragraph_numbers
-from reprolib.summaries.selection import cover
 from reprolib.summaries.shipped import default_extractor
 from reprolib.summaries.structure import (
-    CONCLUSION,
-    CONTEXT,
-    INTRODUCTION,
-    REASONING,
     SECTIONS,
-    find_sections,
 )
 from reprolib.summaries.triple import ROLES, find_triple
-from reprolib.summaries.voices import find_court, quoted, reports_others, stands_alone
 from reprolib.text import Document
 
 Style = Literal["triple", "sections"]
 # Without a budget, a summary by sections is this share of the decision, within these word counts.
 SHARE, FEWEST_WORDS, MOST_WORDS = 0.2, 150, 500
-_STORY = 0.4  # the share of the spare words that Introduction and Context get first
 _NO_ROLE = ("other", "none", "")
 
 
@@ -128,7 +119,7 @@ def summarize(
         labels = model.decide(probabilities).astype(str)
         sections = tuple(label for label in chances if label.lower() not in _NO_ROLE)
         ranking = {label: chances[label] + salience for label in sections}
-        chosen = _by_label(document, labels, ranking, budget, one_each=style == "triple")
+        chosen = fill_labels(document, labels, ranking, budget, one_each=style == "triple")
     elif style == "triple":
         triple = find_triple(document, roles, salience, words=budget)
         sections, chosen = ROLES, {n: role for role, n in triple.items() if n is not None}
@@ -137,7 +128,10 @@ def summarize(
         if words is None:  # French sentences can be longer than a whole English summary
             core = lengths(document)[[n for n in triple.values() if n is not None]].sum()
             budget = max(budget, 1.5 * core)
-        sections, chosen = SECTIONS, _by_section(document, triple, salience, budget)
+        sections, chosen = (
+            SECTIONS,
+            fill_sections(document, triple, salience, budget, thorough=bool(words)),
+        )
 
     order = sorted(chosen, key=lambda position: (sections.index(chosen[position]), position))
     numbers = paragraph_numbers(document)
@@ -178,65 +172,3 @@ def cite(paragraph: str | None, place: int) -> str:
 def none_found(budget: int | None) -> str:
     """What stands in the place of an absent role or section."""
     return f"none found that fits in {budget} words." if budget else "none found in this decision."
-
-
-def _by_section(
-    document: Document, triple: Mapping[str, int | None], salience: Array, budget: float
-) -> dict[int, str]:
-    """The triple, then the best sentence of context, then whatever adds most."""
-    court, sizes, sections = (
-        find_court(document),
-        lengths(document),
-        np.array(find_sections(document)),
-    )
-    homes = zip(triple.values(), (INTRODUCTION, REASONING, CONCLUSION), strict=True)
-    chosen = {position: section for position, section in homes if position is not None}
-    allowed = court.lead & stands_alone(document) & ~quoted(document)
-    # Out of its place, counsel's argument would pass for the court's reasoning.
-    allowed &= ~(reports_others(document) & np.isin(sections, [REASONING, CONCLUSION]))
-    salience = salience * np.where(find_cues(document)["dependent"], 0.8, 1)
-    for section in (CONTEXT, *SECTIONS):
-        fits = allowed & (sections == section) & (sizes <= budget - sizes[list(chosen)].sum())
-        fits[list(chosen)] = False
-        if section not in chosen.values() and fits.any():
-            chosen[int(np.where(fits, salience, -np.inf).argmax())] = section
-    # The extractor is surest of the opening facts, which would crowd out the reasons.
-    story = allowed & np.isin(sections, [INTRODUCTION, CONTEXT])
-    spent = sizes[list(chosen)].sum()
-    rounds = [
-        (story, spent + _STORY * (budget - spent)),
-        (allowed & ~story, budget),
-        (allowed, budget),
-    ]
-    filled = list(chosen)
-    for pool, words in rounds:
-        filled = cover(document, salience, words, given=filled, allowed=pool, slack=0.06 * budget)
-    return {position: chosen.get(position, str(sections[position])) for position in filled}
-
-
-def _by_label(
-    document: Document,
-    labels: Array,
-    ranking: Mapping[str, Array],
-    budget: float,
-    *,
-    one_each: bool,
-) -> dict[int, str]:
-    """Each label's best sentence, then each label's second best, and so on while they fit."""
-    sizes, whole = lengths(document), stands_alone(document)
-    prose = [not document.paragraphs[sentence.paragraph].heading for sentence in document.sentences]
-    usable = find_court(document).majority & prose
-    turns: list[tuple[int, float, int]] = []
-    for label, scores in ranking.items():
-        members = np.flatnonzero(usable & (labels == label))
-        merit = scores[members] + 0.5 * whole[members]
-        turns += [(n, -merit[m], int(members[m])) for n, m in enumerate(np.argsort(-merit))]
-    chosen: dict[int, str] = {}
-    said: set[Sequence[str]] = set()
-    for *_, position in sorted(turns):
-        key = (labels[position],) if one_each else tuple(document.sentences[position].text.split())
-        if sizes[position] <= budget and key not in said:
-            chosen[position] = str(labels[position])
-            said.add(key)
-            budget -= sizes[position]
-    return chosen

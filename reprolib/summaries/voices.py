@@ -17,7 +17,7 @@ from reprolib.text.rulings import Ruling, majority_ruling, opinion_rulings, stat
 _SHORTEST = 5  # words; fewer seldom stand alone
 _LONGEST_QUOTATION = 8000  # characters; further on, the closing mark has been lost
 _MARK = re.compile(r"""(?P<opens>[“«]|(?<![^\s(\[])"(?=\S))|[”»"]""")
-_CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$""")
+_CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)""")
 _WHOLE = re.compile(r"""[.?!;](?:[\s"'”’»)\]]|\[\d+\]|\d{1,3}$)*$""")
 _REPORTS = re.compile(
     r"\b(?:submits?|submitted|contends?|contended|argues?|argued|urged|asserts?|alleges?|says"
@@ -82,7 +82,7 @@ def stands_alone(document: Document) -> Array:
     """Whether each sentence is prose that can be read by itself: no heading, scrap or lead-in."""
     heading = np.array([document.paragraphs[s.paragraph].heading for s in document.sentences])
     whole = np.array([bool(_WHOLE.search(text[-30:])) for text in document.texts])
-    runs_on = np.array([text[:1].islower() for text in document.texts])
+    runs_on = np.array([text[:1].islower() or text[:1] in ",;" for text in document.texts])
     if runs_on.mean() < 0.5:  # or else the whole text is in lower case
         whole &= ~runs_on
     prose = ~heading & (lengths(document) >= _SHORTEST)
@@ -116,6 +116,6 @@ def reports_others(document: Document) -> Array:
     """Whether each sentence reports what counsel or another court said, without judging it."""
     cues = find_cues(document)
     reports = np.array([bool(_REPORTS.search(" ".join(s))) for s in sentence_words(document)])
-    # After a colon, "in my view" is the view of whoever is quoted.
+    # After a colon, "in my view" is the view of whoever is quoted. "2°/ que" is counsel's.
     cites = np.array([bool(_CITES.search(text)) for text in document.texts])
     return np.asarray(reports & (cues["holding"] == 0) | cites)
