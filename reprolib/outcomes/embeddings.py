@@ -64,10 +64,12 @@ class DocumentVectors(TransformerMixin, BaseEstimator):
         vector = np.zeros((1, self.size), dtype=np.float32)
         frozen = {"learn_words": False, "learn_hidden": False}
         only = {"doctag_vectors": vector, "doctags_lockf": np.ones(1, dtype=np.float32)}
+        # Left to make its own scratch arrays, gensim frees them before it writes to them.
+        work, neu1 = np.zeros((2, self.size), dtype=np.float32)
         pieces = _pieces(text)
         for rate in np.linspace(self.model_.alpha, self.model_.min_alpha, 3):
             for piece in pieces:
-                train_document_dm(self.model_, piece, [0], rate, **frozen, **only)
+                train_document_dm(self.model_, piece, [0], rate, work, neu1, **frozen, **only)
         return vector / (np.linalg.norm(vector) or 1)
 
 

@@ -92,7 +92,7 @@ def test_doc2vec_gives_one_text_one_vector_and_reads_it_to_the_end():
     from reprolib.outcomes.embeddings import DocumentVectors
 
     texts, _ = corpus()
-    model = DocumentVectors(size=4).fit(texts)
+    model = DocumentVectors(size=300).fit(texts)  # large enough for a stray write to crash
     model.model_.sample = 0
     long = " ".join(texts * 7)
     first, _, again, longer = model.transform([long, texts[0], long, f"{long} {long}"])
