@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from reprolib.errors import InputError
 from reprolib.roles import features, scorer
+from reprolib.roles.cues import CUES
 from reprolib.roles.features import Array
 from reprolib.roles.network import Network
 from reprolib.text import Document
@@ -29,7 +30,7 @@ class ContextModel(BaseEstimator):
     """Label sentences by their words, their neighbours and their place, with any set of labels.
 
     Xu et al. (2020) classify each sentence alone. Here that is the first stage. Its out-of-fold
-    scores go, with each sentence's position, look and cue words, into recurrent networks that read
+    scores go, with each sentence's position, form and cue words, into recurrent networks that read
     the decision both ways. Samples are whole documents, so results come as one array a document.
 
     ``networks`` of ``width`` units and ``depth`` layers are averaged. ``predict`` divides each
@@ -38,7 +39,7 @@ class ContextModel(BaseEstimator):
     labelled ``ignore`` serve only as context.
 
     >>> def case(topic):
-    ...     texts = [f"The {topic} is old.", "It was read.", f"The issue is whether a {topic} binds."]
+    ...     texts = [f"The {topic} is old.", "It was read.", f"Does a {topic} bind?"]
     ...     texts += ["We think not.", "The appeal is dismissed."]
     ...     return Document.from_sentences(texts, labels=["", "", "issue", "", "conclusion"])
     >>> model = ContextModel(networks=1).fit([case("lease"), case("will"), case("deed")])
@@ -50,7 +51,7 @@ class ContextModel(BaseEstimator):
         self,
         *,
         networks: int = 2,
-        width: int = 64,
+        width: int = 96,
         depth: int = 2,
         epochs: int = 10,
         balance: float = 0.2,
@@ -94,7 +95,7 @@ class ContextModel(BaseEstimator):
         spread = described.std(axis=0, dtype=float)
         # A feature that never varied teaches nothing, so it must not move new predictions.
         gain = np.divide(1, np.maximum(spread, 0.05), where=spread > 1e-6, out=0 * spread)
-        gain[-len(features.CUES) :] /= 2
+        gain[-len(CUES) :] /= 2
         self.scaling_ = np.array([described.mean(axis=0, dtype=float), gain], dtype=np.float32)
         inputs = by_document(self._scale(described), documents)
         wanted = [np.nan_to_num(target[:, : len(self.labels_)]) for target in targets]
@@ -110,7 +111,7 @@ class ContextModel(BaseEstimator):
         return np.array(sorted(set(self._reported()), key=str))
 
     def predict_proba(self, documents: Sequence[Document]) -> list[Array]:
-        """For each document, its sentences' probabilities, with a column for each of ``classes_``."""
+        """For each document, its sentences' probabilities: a column for each of ``classes_``."""
         check_is_fitted(self, "networks_")
         documents = _listed(documents)
         if not any(document.sentences for document in documents):

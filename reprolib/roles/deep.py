@@ -88,7 +88,7 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         *,
         glove: str | Path | None = None,
         epochs: int = 20,
-        patience: int = 3,
+        patience: int = 5,
         random_state: int = 0,
     ) -> None:
         self.encoder = encoder

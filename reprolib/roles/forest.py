@@ -122,7 +122,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
     chosen for macro F1 on the same data. ``note_`` repeats what the sampler reported.
 
     >>> texts, labels = ["appeal dismissed", "the notice was late"] * 6, ["conclusion", "other"] * 6
-    >>> TunedForest(forest_pipeline("over", trees=10)).fit(texts, labels).predict(["appeal"]).tolist()
+    >>> forest = TunedForest(forest_pipeline("over", trees=10)).fit(texts, labels)
+    >>> forest.predict(["appeal dismissed"]).tolist()
     ['conclusion']
     """
 

@@ -28,7 +28,8 @@ _WHOLE_UK_CASES = 200  # the others are abridged, so that this corpus does not d
 _ABRIDGED_SENTENCES = (8, 70)
 _PARAPHRASE = 0.45  # press summaries reword, so less of a sentence is found than in an extract
 _STATES_ISSUE = re.compile(
-    r"\b(?:issues?|questions?)\b.{0,90}\b(?:is|are)\b:? (?:\w+ )?(?:whether|what|how|when|as follows)"
+    r"\b(?:issues?|questions?)\b.{0,90}\b(?:is|are)\b:? (?:\w+ )?"
+    r"(?:whether|what|how|when|as follows)"
     r"|\b(?:this|these|the) (?:appeals?|cases?) (?:\w+ly )?"
     r"(?:concerns?|raises?|(?:is|are) (?:about|concerned with)|turns? on)\b"
     r"|\b(?:issues?|questions?) (?:in|on|raised by) (?:this|these|the) (?:appeal|case)"
@@ -75,7 +76,7 @@ def _from_extracts(case: Document) -> Document:
 
 
 def _from_press_summary(case: Document) -> Document:
-    """Weak labels. Reasons are projected from what follows the summary's ruling; rules find the rest."""
+    """Weak labels: reasons are projected from the summary, and rules find issues and rulings."""
     summary = Document.from_lines(case.meta["summary"])
     ruling = announced_ruling(summary).evidence
     roles = [
@@ -103,7 +104,7 @@ def _from_press_summary(case: Document) -> Document:
 
 
 def _from_parts(case: Document) -> Document:
-    """Outcomes are conclusions. A French analysis is the court's reasons; an American one is long."""
+    """Outcomes are conclusions. A French analysis is all reasons; an American one is not."""
     document = Document.from_text(case.text, id=case.id, language=case.language, meta=case.meta)
     roles = {
         "Outcome": "conclusion",

@@ -23,7 +23,8 @@ Corpora = Mapping[str, Sequence[Document]]
 def train_without(left_out: str | None, *, training: Corpora) -> ContextModel:
     """The shipped model's recipe, on every corpus but one; None leaves out nothing."""
     documents = [case for name, cases in training.items() if name != left_out for case in cases]
-    return ContextModel(epochs=6, merge=MERGE, ignore=UNKNOWN).fit(documents)
+    model = ContextModel(width=64, epochs=5, balance=0.4, merge=MERGE, ignore=UNKNOWN)
+    return model.fit(documents)
 
 
 def role_scores(model: ContextModel, cases: Sequence[Document]) -> dict[str, str]:

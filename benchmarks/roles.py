@@ -1,0 +1,22 @@
+"""Training the context model, beside one fit of Xu et al.'s forest on the same sentences."""
+
+from collections.abc import Iterator
+
+from benchmarks.timing import Result, compare
+from reprolib import corpora
+from reprolib.roles import ContextModel
+from reprolib.roles.forest import forest_pipeline
+from reprolib.roles.sentences import SentenceBySentence
+
+
+def run() -> Iterator[Result]:
+    train = [case for case in corpora.build() if case.meta["split"] == "train"]
+    # scikit-learn's defaults throughout, and one setting of the paper's grid search.
+    forest = SentenceBySentence(forest_pipeline().set_params(tfidf__min_df=1))
+    yield compare(
+        "roles_training",
+        peer="scikit-learn random forest",
+        size=f"{sum(len(case.sentences) for case in train):,} sentences, 13 roles",
+        ours=lambda: ContextModel().fit(train),
+        theirs=lambda: forest.fit(train),
+    )
