@@ -14,6 +14,7 @@ from reprolib.text import Paragraph, Span, split_paragraphs
 from reprolib.text.paragraphs import paragraph_at
 
 EMPHASIS = ("bold", "italic", "underline")
+QUOTATION_INDENT = 36  # points, for what a format marks as quoted without a measure
 PAGE_NUMBER = re.compile(
     r"(?i)(?:[-–—] ?|page:? )?\d{1,4}(?: ?[-–—]| ?(?:of|sur|/) ?\d{1,4})?|\[page \d{1,4}\]"
 )
@@ -34,6 +35,7 @@ _TIDY = str.maketrans(
 )
 _LONGEST_HEADING = 250
 _LOOK_AHEAD = 30
+_SMALLEST_INDENT = 14
 
 
 class Run(NamedTuple):
@@ -49,8 +51,9 @@ class Block:
 
     runs: list[Run] = field(default_factory=list)
     heading: bool = False
-    indented: bool = False
+    left: float = 0  # where its leftmost line starts, in points
     cover: bool = False
+    indented: bool = field(default=False, init=False)
 
 
 class Layout(NamedTuple):
@@ -76,7 +79,12 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
     Layout(text='4. It is void.', paragraphs=[Paragraph(start=3, end=14, number='4',
            heading=False)], emphasis=[Span(start=9, end=13, label='bold', annotator='')], body=0)
     """
-    pieces = _mended(piece for block in blocks for piece in _pieces(block))
+    pieces = [piece for block in blocks for piece in _pieces(block)]
+    # An indent is measured from the body's own margin, which a quarter of the text keeps to.
+    edges = sorted(piece.block.left for piece in pieces for _ in piece.text[::50])
+    for piece in pieces if edges else ():
+        piece.block.indented = piece.block.left - edges[len(edges) // 4] >= _SMALLEST_INDENT
+    pieces = _mended(pieces)
     text = "\n\n".join(piece.text for piece in pieces)
     starts = list(accumulate((len(piece.text) + 2 for piece in pieces), initial=0))
     placed = list(zip(starts, pieces, strict=False))

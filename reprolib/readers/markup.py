@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from reprolib.readers.blocks import Block, Run, list_number
+from reprolib.readers.blocks import QUOTATION_INDENT, Block, Run, list_number
 
 _BLOCKS = frozenset(
     """p div li ol ul dl dt dd td th tr table caption blockquote pre center hr section article main
@@ -19,9 +19,7 @@ _TAG_STYLES = {
     **dict.fromkeys(("i", "em", "cite"), "italic"),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
     **dict.fromkeys(("heading", "subheading", "crossHeading"), "heading"),
-    **dict.fromkeys(("blockquote", "embeddedStructure", "quotedStructure"), "indent"),
     **dict.fromkeys(("header", "coverPage"), "cover"),
-    "subparagraph": "indent",
     "u": "underline",
     "sup": "superscript",
     "pre": "preformatted",
@@ -39,13 +37,14 @@ _CSS_RESETS = {
     "capitals": "text-transform:none",
 }
 _POINTS = {"in": 72, "cm": 28.3, "mm": 2.83, "pt": 1, "px": 0.75, "em": 12}
-_SMALLEST_INDENT = 14  # points
+_INSET = ("blockquote", "embeddedStructure", "quotedStructure", "subparagraph")
 _LINE_ENDS = str.maketrans("\r\n", "  ")
 
 
 class _Look(NamedTuple):
     adds: frozenset[str]
     removes: frozenset[str]
+    left: float
 
 
 def class_rules(sheets: Iterable[str]) -> dict[str, str]:
@@ -66,7 +65,7 @@ def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
     """Walk a tree without namespaces, from which all that is not the decision has been taken."""
     runs: list[Run] = []
     inherited = [frozenset[str]()]
-    counts = [0]
+    edges, counts = [0.0], [0]
     only_a_number = False
 
     def add(text: str | None) -> None:
@@ -81,7 +80,7 @@ def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
     def finish() -> Iterator[Block]:
         if runs and not only_a_number:  # a number waits for the paragraph that it belongs to
             last = next((run.styles for run in reversed(runs) if run.text.strip()), inherited[-1])
-            yield Block(runs.copy(), "heading" in last, "indent" in last, "cover" in last)
+            yield Block(runs.copy(), "heading" in last, edges[-1], "cover" in last)
             runs.clear()
 
     for event, element in etree.iterwalk(root, events=("start", "end")):
@@ -90,6 +89,7 @@ def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
             yield from finish()
         if event == "end":
             inherited.pop()
+            edges.pop()
             if tag in ("ol", "ul"):
                 counts.pop()
             elif tag == "num":
@@ -101,6 +101,7 @@ def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
         css = "".join(rules.get(name, "") for name in classes.split()) + element.get("style", "")
         look = _look(tag, classes, css)
         inherited.append(inherited[-1] - look.removes | look.adds)
+        edges.append(edges[-1] + look.left)
         if tag in ("ol", "ul"):
             counts.append(_integer(element.get("start"), 1) - 1)
         elif tag == "li":
@@ -143,9 +144,8 @@ def _look(tag: str, classes: str, css: str) -> _Look:
         adds.add(_TAG_STYLES[tag])
     if tag == "p" and re.search("(?i)heading|newspeech", classes):
         adds.add("heading")
-    if tag in ("p", "dd", "li") and _left_edge(css) >= _SMALLEST_INDENT:
-        adds.add("indent")
-    return _Look(frozenset(adds - removes), frozenset(removes))
+    left = QUOTATION_INDENT if tag in _INSET else max(0, _left_edge(css)) * (tag in _BLOCKS)
+    return _Look(frozenset(adds - removes), frozenset(removes), left)
 
 
 def _left_edge(css: str) -> float:

@@ -13,7 +13,6 @@ from reprolib.text.abbreviations import NUMBERING
 _CLOSED = re.compile(r"""(?:[.?!:;…—]|[;,] (?:and|or))["'”’»)\] ]*$""")
 _BROWSER_STAMP = re.compile(r"\w+://\S+ \d+/\d+$|\d+/\d+/\d+, \d+:\d\d ")
 _EDGE_LINES = 3
-_SMALLEST_INDENT = 14  # points
 
 
 def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
@@ -41,9 +40,9 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     for paragraph in paragraphs:
         first = paragraph[0]
         centred = len(paragraph) == 1 and abs(first.left - left - right + first.right) < size
-        inset = min(line.left for line in paragraph) - left >= _SMALLEST_INDENT
+        inset = 0 if centred else min(line.left for line in paragraph) - left
         runs = [run for line in paragraph for run in line.runs]
-        yield Block(runs, heading=first.size > 1.15 * size, indented=inset and not centred)
+        yield Block(runs, heading=first.size > 1.15 * size, left=inset)
 
 
 def _overlay_columns(lines: list[Line]) -> None:

@@ -13,7 +13,7 @@ from docx.opc.exceptions import OpcError
 from lxml import etree
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import Block, Run, list_number
+from reprolib.readers.blocks import QUOTATION_INDENT, Block, Run, list_number
 from reprolib.readers.files import MAX_BYTES, open_zip
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -24,7 +24,6 @@ _STYLES = {"b": "bold", "i": "italic", "u": "underline", "caps": "capitals", "va
 _CHARACTERS = {f"{W}tab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _FORMATS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _NOT_THE_DECISION = re.compile(r"(?i)toc ?\d|toc heading|header$|footer$|(foot|end)note text")
-_SMALLEST_INDENT = 280  # twentieths of a point
 
 
 def word_blocks(data: bytes, path: Path) -> Iterator[Block]:
@@ -80,8 +79,8 @@ def _blocks(document: Any) -> Iterator[Block]:
         if any(run.text.strip() for run in runs):
             name = style.get("name", "").lower()
             heading = "heading" in name or settings.get("outlineLvl", "9") != "9"
-            indented = "quot" in name or _left_edge(style | level | own) >= _SMALLEST_INDENT
-            yield Block([Run(f"{number} "), *runs], heading, indented)
+            left = _left_edge(style | level | own) + QUOTATION_INDENT * ("quot" in name)
+            yield Block([Run(f"{number} "), *runs], heading, left)
 
 
 def _properties(parent: Any) -> Properties:
@@ -108,9 +107,9 @@ def _characters(element: Any) -> str:
     return (element.text or "") if element.tag == f"{W}t" else _CHARACTERS.get(element.tag, "")
 
 
-def _left_edge(settings: Properties) -> int:
+def _left_edge(settings: Properties) -> float:
     left = settings.get("ind.left", settings.get("ind.start", "0"))
-    return _integer(left) - _integer(settings.get("ind.hanging", "0"))
+    return (_integer(left) - _integer(settings.get("ind.hanging", "0"))) / 20  # in points
 
 
 def _integer(text: str) -> int:

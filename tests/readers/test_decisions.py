@@ -304,6 +304,12 @@ def test_emphasis(read, suffix):
     }
 
 
+def test_an_indent_is_measured_from_the_bodys_margin(read):
+    html = f'<blockquote><p>{LONG} left.<p style="margin-left:1cm">So it was said.</blockquote>'
+    document = read(html, ".html")
+    assert [document.text[start:end] for start, end, *_ in document.emphasis] == ["So it was said."]
+
+
 def test_word_counts_as_word_shows(read):
     items = [(0, 1), (1, 1), (1, 1), (0, 1), (1, 1), (0, 0), (0, 2), (0, 2)]
     document = read(word_file([numbered("Void.", *item) for item in items], NUMBERING), ".docx")
