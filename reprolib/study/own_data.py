@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -143,23 +144,35 @@ class Project:
 
 
 def load_project(
-    path: str | Path, *, unit: str = "", layer: str = "", feature: str = "", blank: str = ""
+    path: str | Path,
+    *,
+    unit: str = "",
+    layer: str = "",
+    feature: str = "",
+    keep_empty: bool = False,
+    blank: str = "",
 ) -> Project:
     """Read an annotation export, a table of ratings, or a table of texts with their labels.
 
-    ``unit``, ``layer`` and ``feature`` are those of ``reprolib agree``. In a table without
-    annotators, an empty cell gets the label ``blank`` if there is one.
+    ``unit``, ``layer``, ``feature`` and ``keep_empty`` are those of ``reprolib agree``. In a table
+    without annotators, an empty cell gets the label ``blank`` if there is one.
     """
     path = Path(path).expanduser()
     name = path.resolve().stem
-    options = {"layer": layer or None, "feature": feature or None}
-    if (documents := read_members(find_members([path]), keep_empty=False, **options)) is not None:
+    if path.resolve().parent.name == "09_your_own_data":
+        raise InputError(f"{path}: a run replaces this folder, so move the file out of it first")
+    options: dict[str, Any] = {
+        "layer": layer or None,
+        "feature": feature or None,
+        "keep_empty": keep_empty,
+    }
+    if (documents := read_members(find_members([path]), **options)) is not None:
         return Project.from_documents(name, documents, unit=unit)
-    if path.is_file() and path.suffix.lower() != ".zip" and not (unit or layer or feature):
+    if path.is_file() and path.suffix.lower() != ".zip" and not (unit or any(options.values())):
         table = read_table(path, optional=list(_ALIASES), aliases=_ALIASES)
         if "annotator" not in table and ("label" in table or "item" not in table):
             return _from_labelled_texts(name, table, path, blank=blank)
-    ratings = read_ratings(path, unit=unit or None, layer=layer or None, feature=feature or None)
+    ratings = read_ratings(path, unit=unit or None, **options)
     return Project(name, ratings, notes=ratings.attrs["notes"])
 
 

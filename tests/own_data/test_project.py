@@ -113,6 +113,11 @@ def test_a_consensus_file_is_a_project_with_its_ties_still_in_place(load):
     assert again.documents(again.settle()) == first.documents(first.settle())
 
 
+def test_a_file_that_the_run_would_delete_is_refused(load):
+    with pytest.raises(InputError, match="move the file out"):
+        load(sentences(), "figures/09_your_own_data/consensus.csv")
+
+
 def test_an_export_keeps_its_paragraphs(tmp_path):
     tasks = []
     for topic in TOPICS:
@@ -126,6 +131,15 @@ def test_an_export_keeps_its_paragraphs(tmp_path):
     document = project.documents(project.settle())[0]
     assert document.labels == ["other", "other", "other", "Order"]
     assert [paragraph.number for paragraph in document.paragraphs] == [None, "1", "2"]
+
+
+def test_an_empty_document_counts_as_read_on_request(tmp_path):
+    for name, second in [("ann", [[0, 5, "Order"]]), ("bob", [])]:
+        first = {"id": 1, "text": "Late.", "label": [[0, 5, "Fact"]]}
+        records = [first, {"id": 2, "text": "Void.", "label": second}]
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert len(load_project(tmp_path).ratings) == 3
+    assert len(load_project(tmp_path, keep_empty=True).ratings) == 4
 
 
 def test_no_text_can_be_on_both_sides_and_many_are_thinned(load, monkeypatch):
