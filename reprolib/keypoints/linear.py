@@ -41,6 +41,8 @@ def fit_weights(
 
 def log_odds(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
     """The model's score for each row."""
+    if missing := [n for n in (*map(str, features.columns), "intercept") if n not in weights]:
+        raise InputError(f"the model has no weight for {missing[0]!r}: train it again")
     slopes = np.array([weights[str(name)] for name in features.columns])
     return np.asarray(features.to_numpy(float) @ slopes + weights["intercept"])
 

@@ -14,13 +14,11 @@ from reprolib.text.encoders import SentenceEncoder
 
 
 def train_segmenter() -> KeyStatementSegmenter:
-    """Learn from both debate corpora, with the same parts of each as notebook 06."""
+    """Learn from the opening posts, with notebook 06's training comments as examples."""
     comments = room_for_debate()
     parts = split_cases([comment.meta["thread"] for comment in comments], [12, 8, 7, 73])
-    hints, training = ([comments[row] for row in rows] for rows in parts[:2])
-    replies = [post for post in cmv(replies=True) if not post.meta["opening"]]
-    segmenter = KeyStatementSegmenter(SentenceEncoder())
-    return segmenter.fit([*cmv(), *training], {"claim": replies, "premise": hints})
+    examples = [comments[row] for rows in parts[:2] for row in rows]
+    return KeyStatementSegmenter(SentenceEncoder()).fit(cmv(), examples)
 
 
 if __name__ == "__main__":

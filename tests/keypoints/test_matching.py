@@ -164,6 +164,7 @@ def test_proposed_key_points_are_quoted_and_can_be_matched(matcher):
     [
         (ARGUMENTS, KEY_POINTS),
         (ARGUMENTS.replace("Fines,1", " FINES ,pro"), KEY_POINTS),
+        (ARGUMENTS.replace("Fines,1", "Fines.,+1.00"), KEY_POINTS),
         (ARGUMENTS, "key_point_id,key_point\nk,Fines hurt the poor\n"),
         ("ID;Text\n1;fines hurt the poor\n", KEY_POINTS),
         (ARGUMENTS.replace("Fines,1", ","), KEY_POINTS.replace("Fines,1", ",")),

@@ -1,5 +1,6 @@
 import json
 import re
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,8 +24,7 @@ POSTS = cmv(sample=True)
 
 @pytest.fixture(scope="module")
 def segmenter():
-    hints = {"premise": room_for_debate(sample=True)}
-    return KeyStatementSegmenter(SpellingEncoder()).fit(POSTS[3:], hints)
+    return KeyStatementSegmenter(SpellingEncoder()).fit(POSTS[3:], room_for_debate(sample=True))
 
 
 def f1(segments, posts):
@@ -83,6 +83,16 @@ def test_clauses(sentence, clauses):
     found = split_clauses(Document.from_text(sentence))
     assert len(found) == clauses
     assert " ".join(sentence[clause.start : clause.end] for clause in found) == sentence
+
+
+def test_clauses_that_stand_alone_are_cut_apart_and_the_others_merge(segmenter):
+    text = "Fines hurt poor readers because books are dear, and staff waste their time."
+    eager = deepcopy(segmenter)
+    for intercept, pieces in ((-50, 1), (50, 3)):
+        eager.wording_[1]["intercept"] = intercept
+        found = eager.segment(Document.from_text(text), "fines", threshold=0)
+        assert len(found) == pieces
+        assert " ".join(text[start:end] for start, end, _ in found) == text
 
 
 def test_limits(segmenter):

@@ -96,7 +96,8 @@ def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation
     overall: dict[str, Array] = {}
     if situation.crowd and situation.rivals:
         # Each distinct text has one voice, so that a flood of copies sways no other match.
-        voices = np.unique(group.arguments["argument"].to_numpy(str), return_index=True)[1]
+        texts = group.arguments["argument"].astype(str).reset_index(drop=True)
+        voices = texts.drop_duplicates().sort_values().index.to_numpy()
         voices = voices[:: -(-len(voices) // _MOST_NEIGHBOURS)]
         features["prototype"], overall = _among_others(arguments, points, voices)
     if situation.rivals:

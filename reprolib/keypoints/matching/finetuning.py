@@ -180,7 +180,8 @@ class _Network:
         def corrected(module: Any, inputs: Any, output: Any, *, down: Any, up: Any) -> Any:
             return output + inputs[0] @ down.T @ up.T
 
-        thin, upper = {}, list(self.upper.modules())  # type: ignore[var-annotated]
+        thin: dict[str, Any] = {}
+        upper = list(self.upper.modules())
         for name, module in self.linear.items():
             if module in upper:
                 down = torch.randn(RANK, module.in_features) / module.in_features**0.5

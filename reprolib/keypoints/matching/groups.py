@@ -11,8 +11,10 @@ from reprolib.evaluation.intervals import Array
 MAX_ROWS = {"argument": 200_000, "key_point": 5_000}
 MAX_PAIRS = 5_000_000
 IDS = {"argument": "arg_id", "key_point": "key_point_id"}
-_STANCES = dict.fromkeys(("1", "+1", "1.0", "1,0", "pro", "for"), "1")
-_STANCES |= dict.fromkeys(("-1", "−1", "-1.0", "-1,0", "con", "against"), "-1")
+_STANCES = {
+    r"^(?:\+?1(?:[.,]0+)?|pro|for)$": "1",
+    r"^(?:[-−–]1(?:[.,]0+)?|con|against)$": "-1",
+}
 
 
 class Group(NamedTuple):
@@ -80,14 +82,14 @@ def _rows_by(keys: pd.DataFrame, columns: list[str]) -> dict[tuple[str, ...], li
 
 
 def _keys(table: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """Topics and stances as they compare: whatever their case and spacing, and 'pro' as 1."""
+    """Topics and stances as they compare: whatever their case, spacing or full stop."""
     keys = pd.DataFrame(index=table.index)
     for column in ("topic", "stance"):
         if column in table and not _blank(table[column]).all():
             _refuse_blanks(table, column, kind)
             text = table[column].astype(str).str.normalize("NFKC").str.casefold()
-            keys[column] = text.str.split().str.join(" ")
-    return keys.replace({"stance": _STANCES})
+            keys[column] = text.str.split().str.join(" ").str.rstrip(".")
+    return keys.replace({"stance": _STANCES}, regex=True)
 
 
 def check_table(table: pd.DataFrame, kind: str) -> None:

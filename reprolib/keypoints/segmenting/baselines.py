@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from reprolib.keypoints.linear import fit_weights, probabilities
-from reprolib.text import Document, Span, label_spans, words
+from reprolib.keypoints.segmenting.clauses import wording
+from reprolib.text import Document, Span, label_spans
 from reprolib.text.encoders import Encoder
 
 
@@ -67,7 +68,4 @@ class ArgumentFilter(BaseEstimator):
         pairs = list(zip(documents, segments, strict=True))
         texts = [text for document, spans in pairs for text in texts_of(document, spans)]
         topics = [document.meta["topic"] for document, spans in pairs for _ in spans]
-        vectors, about = np.split(self.encoder(texts + topics), 2)
-        lengths = np.log1p([min(len(words(text)), 40) for text in texts])
-        table = np.column_stack([vectors, (vectors * about).sum(axis=1), lengths])
-        return pd.DataFrame(table)
+        return wording(texts, *np.split(self.encoder(texts + topics), 2))

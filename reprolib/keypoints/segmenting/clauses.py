@@ -1,10 +1,10 @@
-"""Cut sentences into clauses, and describe each by its topic, position and discourse cues.
+"""Cut sentences into clauses, and describe either by topic, position and discourse cues.
 
 Nothing here looks at spacing: in ``cmv``, a space before a comma gives an annotation away.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,8 +68,14 @@ def _cuts(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def wording(texts: Sequence[str], vectors: Vectors, topics: Vectors) -> pd.DataFrame:
+    """What a text shows out of context: its vector, its cosine with its topic, and its length."""
+    lengths = np.log1p([min(len(words(text)), 40) for text in texts])
+    return pd.DataFrame(np.column_stack([vectors, (vectors * topics).sum(axis=1), lengths]))
+
+
 def describe(clauses: list[Clause], vectors: Vectors, topic: Vectors) -> pd.DataFrame:
-    """A row of numbers for each of one text's clauses, given their vectors and the topic's."""
+    """A row of numbers for each of one text's units, given their vectors and the topic's."""
     on_topic = vectors @ topic
     plain = [words(clause.text) for clause in clauses]
     lengths = np.array([len(clause) for clause in plain])
@@ -83,7 +89,6 @@ def describe(clauses: list[Clause], vectors: Vectors, topic: Vectors) -> pd.Data
         "place in text": np.arange(len(clauses)) / len(clauses),
         "opens paragraph": sentence == first,
         "closes paragraph": sentence == last,
-        "opens sentence": np.diff(sentence, prepend=-1) > 0,
         "text length": np.log(np.full(len(clauses), min(len(clauses), 60))),
         "length": np.log1p(np.minimum(lengths, 40)),
         "very short": lengths < SHORTEST_CLAUSE,
