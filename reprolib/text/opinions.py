@@ -11,7 +11,7 @@ from reprolib.text.document import Document, Opinion
 _GAP = r"[^\S\r\n]{1,4}"
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’‑-]{0,25}[A-ZÀ-Þ](?![a-zß-ÿ])|M(?:a?c)[A-Z]{2,20}"
 _NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,30}|Dr\."
-_NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
+_NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of the|of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
 _TITLE = r"(?:Lord|Lady|Sir|Dame|Baroness|Viscount|(?:Mrs?|Ms|Madam)\.? Justice)"
 _UPPER_TITLE = _TITLE.upper()
 _SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R)\b\.?"
@@ -38,6 +38,8 @@ _STYLES = (
     rf"|(?i:l[ae] juge(?: en chef)?) {_NAMES}){_NOTES}{{0,2}}{_DASH}",
     # R. Banumathi, J.    THOMAS, J., dissenting
     rf"(?P<judge>{_NAMES}, ?{_SUFFIX}){_NOTES}{{0,2}}\.?{_END}",
+    # A bare name, straight above a numbered paragraph.
+    rf"(?P<judge>{_TITLE} {_NAMES}|{_NAMES} {_SUFFIX}){_END}(?=\s+\[?\d{{1,3}}[.\]]\s+[A-Z])",
     r"(?P<judge>PER CURIAM|Per Curiam)(?:[.:]|" + _END + ")",
 )
 _HEADINGS = tuple(re.compile(style) for style in _STYLES)
@@ -60,7 +62,7 @@ _NOT_A_JUDGE = re.compile(
 _FIRST_PERSON = re.compile(
     r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) "
 )
-_PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED)\b")
+_PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED|agree)\b")
 _ONLY_AGREES = re.compile(r".{0,150}\bagree\b.{0,80}", re.DOTALL)
 _DELIVERED_FOR = re.compile(
     r"The (?:judgment|reasons) of (.{1,250}?) w(?:as|ere) delivered by\W*\d*\W*$"
@@ -72,7 +74,7 @@ _SAYS_DISSENT = re.compile(
 )
 _OFFICES = frozenset(
     "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
-    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe".split()
+    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe master president chancellor".split()
 )
 _LONGEST_FRONT_MATTER = 4000
 
