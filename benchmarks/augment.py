@@ -55,7 +55,7 @@ def run() -> Iterator[Result]:
             peer=peer,
             size=size,
             ours=lambda: [ours.augment(text)[0].text for text in texts],
-            theirs=lambda: theirs.augment(texts),
+            theirs=lambda: [theirs.augment(text) for text in texts],
         )
 
     yield row("augment_delete", Delete(protection=protection), RandomWordAug("delete", **options))

@@ -141,7 +141,7 @@ def _spaced(text: str) -> str:
     return " " + " ".join(tokenize(text).words)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _count_cues(text: str, phrases: tuple[tuple[str, ...], ...]) -> list[float]:
     spaced = _spaced(text) if any(phrases) else ""
     return [sum(log1p(spaced.count(phrase)) for phrase in own) for own in phrases]
@@ -151,7 +151,7 @@ def _views(texts: list[str]) -> list[list[str]]:
     return [texts, texts, [text[:_OPENING] for text in texts]]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _count_stems(text: str, stems: tuple[str, ...]) -> list[int]:
     counts = Counter(map(stem, tokenize(text).words))
     return [counts[word] for word in stems]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ CONTROLS = ("nothing", "class weights", "duplication")
 MAX_TRAINING_TEXTS = 4000
 _RESAMPLES = 1000
 
-Trials = pd.DataFrame | Sequence[pd.DataFrame]
+Trials: TypeAlias = pd.DataFrame | Sequence[pd.DataFrame]
 
 
 def controls(**sampling: Any) -> dict[str, Any]:

@@ -22,8 +22,8 @@ MAX_CASES = 12_000  # the table of their similarities then takes 1 GB
 class WordWeights(TransformerMixin, BaseEstimator):
     """Sublinear TF-IDF of the words, or with ``pairs`` of neighbouring content words.
 
-    It agrees with scikit-learn's ``TfidfVectorizer``, but reads each text once however many
-    pipelines, folds and training sizes it is used in.
+    It agrees with scikit-learn's ``TfidfVectorizer``, but remembers the counts of recent texts
+    across pipelines, folds and training sizes.
 
     >>> WordWeights(min_df=1).fit_transform(["Rent was due.", "No rent."]).shape
     (2, 4)
@@ -58,16 +58,15 @@ class WordWeights(TransformerMixin, BaseEstimator):
         return normalize(sparse.csr_matrix(parts, shape=shape, dtype=np.float32), copy=False)
 
 
-@lru_cache(maxsize=8192)
-def word_codes(text: str) -> Array:
+def _word_codes(text: str) -> Array:
     """A text's words as numbers, which are the same in every process."""
     found = " ".join(tokenize(text).words).encode("utf-8", "surrogatepass").split()
     return np.fromiter(map(zlib.crc32, found), dtype=np.uint32, count=len(found))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)  # about 130 MB of 2,000-word texts
 def _counted(text: str, pairs: bool) -> tuple[Array, Array]:
-    codes = word_codes(text)
+    codes = _word_codes(text)
     if pairs:
         content = codes[~np.isin(codes, _FUNCTION_WORDS)].astype(np.uint64)
         codes = content[:-1] << np.uint64(32) | content[1:]

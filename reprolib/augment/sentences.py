@@ -165,6 +165,6 @@ class BorrowSentences(Augmenter):
         return list(chain.from_iterable(fewer))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _offered(text: str, protection: Protection, language: str) -> list[Unit]:
     return units(protection.scan(text, language=language))
