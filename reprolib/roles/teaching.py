@@ -4,8 +4,9 @@ import re
 from random import Random
 
 from reprolib import corpora
+from reprolib.roles.cues import CUE_OF
 from reprolib.roles.projection import project_labels, summary_and_text, with_labels
-from reprolib.text import Document, label_spans
+from reprolib.text import Document, label_spans, words
 from reprolib.text.rulings import announced_ruling, states_ruling
 
 UNKNOWN = "unknown"
@@ -35,6 +36,11 @@ _STATES_ISSUE = re.compile(
     r"|\b(?:issues?|questions?) (?:in|on|raised by) (?:this|these|the) (?:appeal|case)"
     r"|\b(?:issues?|questions?) (?:before|for) (?:us|th\w+ (?:supreme )?court)\b",
     re.IGNORECASE,
+)
+_REPORTS_ARGUMENT = re.compile(r"\b(?:submit(?:s|ted)?|contend(?:s|ed)?|argue[sd]?) that\b")
+_STATES_HOLDING = re.compile(
+    r"\b[Ii]n (?:my|our) (?:view|opinion|judgment)|\bIt follows\b|\bFor th[eo]se reasons\b"
+    r"|\b(?:I|[Ww]e) (?:\w+ ){0,2}(?:conclude|hold|find|consider|satisfied|persuaded)\b"
 )
 
 
@@ -88,19 +94,36 @@ def _from_press_summary(case: Document) -> Document:
         for sentence in summary.sentences
     ]
     projected = project_labels(with_labels(summary, roles), case, threshold=_PARAPHRASE)
-    labels = []
-    for text, role in zip(case.texts, projected.labels, strict=True):
+    labels: list[str] = []
+    for text, label in zip(case.texts, map(str, projected.labels), strict=True):
         if states_ruling(text):
-            role = "conclusion"
+            label = "conclusion"
         elif _STATES_ISSUE.search(text):
-            role = "issue"
-        labels.append(str(role))
-    # A ruling runs on into orders that the rules do not know, and an issue into its list.
-    for index, label in enumerate(list(labels)):
-        if label in ("conclusion", "issue"):
-            around = slice(max(0, index - 1), index + 3)
-            labels[around] = [UNKNOWN if near == "other" else near for near in labels[around]]
+            label = "issue"
+        elif _REPORTS_ARGUMENT.search(text) and "we" not in _cues(text):
+            label = "argument"
+        elif label == "other" and _may_have_role(text, labels[-2:]):
+            label = UNKNOWN
+        labels.append(label)
     return with_labels(case, labels)
+
+
+def _may_have_role(text: str, before: list[str]) -> bool:
+    """Whether a sentence that the summary and the rules passed over is too likely to teach "other".
+
+    A ruling runs on into orders, an issue into a list of questions, and a summary repeats only a
+    few of the judge's holdings.
+    """
+    cues = _cues(text)
+    return bool(
+        ("conclusion" in before and cues & {"disposed", "dispose", "costs"})
+        or ("issue" in before and ("whether" in cues or "?" in text))
+        or _STATES_HOLDING.search(text)
+    )
+
+
+def _cues(text: str) -> set[str | None]:
+    return set(map(CUE_OF.get, words(text)))
 
 
 def _from_parts(case: Document) -> Document:
@@ -123,13 +146,15 @@ def _abridged(case: Document) -> Document:
     """A short decision cut from a long one, since the corpora have few short ones."""
     random = Random(case.id)
     share = random.randint(*_ABRIDGED_SENTENCES) / len(case.sentences)
-    chance = {"issue": 0.6, "conclusion": 0.8, "reason": 2 * share}
-    kept = [
-        index
-        for index, label in enumerate(case.labels)
-        if random.random() < chance.get(label or "", share)
-    ]
+    chances = {"issue": 0.6, "conclusion": 0.8, "reason": 2 * share, "argument": 3 * share}
+
+    def chance(text: str, label: str | None) -> float:
+        # Rulings that are only reported or asked for stay too, or their words would always signal.
+        lookalike = label in ("other", "argument") and {"matter", "disposed"} <= _cues(text)
+        return 0.5 if lookalike else chances.get(label or "", share)
+
     texts, labels = case.texts, case.labels
+    kept = [i for i, text in enumerate(texts) if random.random() < chance(text, labels[i])]
     return Document.from_sentences(
         [texts[i] for i in kept], labels=[str(labels[i]) for i in kept], id=case.id, meta=case.meta
     )
