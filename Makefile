@@ -43,6 +43,11 @@ bench: $(READY) ## Time the package beside its peers, into benchmarks/results.cs
 site: $(READY) ## Build the study as a website in build/site
 	NO_MKDOCS_2_WARNING=1 "$(BIN)/mkdocs" build
 
+models: $(READY) ## Train the models that ship in the package again
+	"$(BIN)/python" -m reprolib.roles.train
+	"$(BIN)/python" -m reprolib.summaries
+	"$(BIN)/python" -m reprolib.keypoints.shipped
+
 course: $(READY) ## Write the students' and the instructor's notebooks to build/course
 	"$(BIN)/reprolib" course build/course
 

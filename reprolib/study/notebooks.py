@@ -136,8 +136,9 @@ def execute(
             progress_bar={"desc": notebook.name, "leave": False, "disable": None},
         )
     except papermill.PapermillExecutionError as error:
-        kind = "" if error.ename == "InputError" else f"{error.ename}: "
-        raise failure(kind + error.evalue) from error
+        if error.ename == "InputError":  # the user's file is at fault, so its name comes first
+            raise NotebookError(f"{error.evalue} ({notebook.name}, cell {len(started)})") from error
+        raise failure(f"{error.ename}: {error.evalue}") from error
     except DeadKernelError as error:
         raise failure("the kernel died, perhaps for lack of memory") from error
     _tidy(target)
