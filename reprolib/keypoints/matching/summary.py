@@ -1,5 +1,7 @@
 """What users want from matching: each key point's share, and key points where none are given."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -16,6 +18,7 @@ _MOST_CANDIDATES = 200
 _IDEAL_WORDS = 8
 _RELATED = 0.35  # a cosine below this says nothing for a candidate
 _SAME_POINT = 0.7
+_LOOSE_ENDS = re.compile(r"^(?:and|but|because|since|so|yet) | ?[,;:]$")
 
 
 def key_point_shares(
@@ -91,6 +94,6 @@ def _candidates(group: Group, segmenter: KeyStatementSegmenter) -> list[str]:
     found = segmenter.predict(long, topics) if long else []
     statements = [d.text[a:b] for d, own in zip(long, found, strict=True) for a, b, _ in own]
     statements += [c.text for d in documents if len(d.sentences) <= 2 for c in split_clauses(d)]
-    tidy = dict.fromkeys(" ".join(text.split()).rstrip(",;:") for text in statements)
+    tidy = dict.fromkeys(_LOOSE_ENDS.sub("", " ".join(text.split())) for text in statements)
     usable = [text for text in tidy if len(words(text)) >= 3] or texts
     return sorted(usable, key=lambda text: abs(len(words(text)) - _IDEAL_WORDS))[:_MOST_CANDIDATES]
