@@ -8,11 +8,13 @@ from reprolib.roles import ContextModel
 from reprolib.roles.forest import forest_pipeline
 from reprolib.roles.sentences import SentenceBySentence
 
+# The forest's time grows faster than the data, and on all of `build` it takes minutes.
+CASES = 100
+
 
 def run() -> Iterator[Result]:
-    train = [case for case in corpora.build() if case.meta["split"] == "train"]
-    # scikit-learn's defaults throughout, and one setting of the paper's grid search.
-    forest = SentenceBySentence(forest_pipeline().set_params(tfidf__min_df=1))
+    train = [case for case in corpora.build() if case.meta["split"] == "train"][:CASES]
+    forest = SentenceBySentence(forest_pipeline())  # 100 trees, and no grid search
     yield compare(
         "roles_training",
         peer="scikit-learn random forest",
