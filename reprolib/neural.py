@@ -3,8 +3,9 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from copy import deepcopy
+from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -115,7 +116,9 @@ def _word2vec(
         return {}
     epochs = int(np.clip(_WORDS_TO_READ // sum(map(len, text)), 3, 20))
     options = {"min_count": 1, "workers": 1, "hashfxn": _stable_hash, "seed": random_state}
-    learnt = Word2Vec(text, vector_size=size, epochs=epochs, alpha=0.05, **options).wv
+    # gensim prints a harmless "Exception ignored" whenever a dot product is exactly -1.
+    with redirect_stderr(StringIO()):
+        learnt = Word2Vec(text, vector_size=size, epochs=epochs, alpha=0.05, **options).wv
     # Vectors from a small text all point one way; centring leaves what tells them apart.
     vectors = learnt.vectors - learnt.vectors.mean(axis=0)
     return dict(zip(learnt.index_to_key, 0.4 * vectors / vectors.std(), strict=True))
