@@ -7,10 +7,11 @@ same in every format.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from reprolib.text import Paragraph, Span, split_paragraphs
+from reprolib.text.abbreviations import NUMBERING
 from reprolib.text.paragraphs import paragraph_at
 
 EMPHASIS = ("bold", "italic", "underline")
@@ -26,6 +27,7 @@ _NUMBER = re.compile(
     r"(?:\[(\d{1,3})\]\.?|¶ ?(\d{1,4})\.?|(\d{1,3}(?:\.\d{1,2})+)\.?(?=\s)"
     r"|(?!19\d\d|20\d\d)(\d{1,4})\.(?![\d.])|(?P<bare>\d{1,4})(?=\s+[A-ZÀ-Þ“\"‘(]))\s*(?=\S)"
 )
+_INNER_NUMBER = re.compile(r"(?<!\S)(?:\[(\d{1,3})\]|(\d{1,3})\.)\s+(?=[A-ZÀ-Þ])")
 _RULE = re.compile(r"[-–—_*.=~ ]{5,}")
 _CLOSED = re.compile(r"""[.?!:;…—–-]["'”’»)\] ]*$""")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
@@ -100,8 +102,27 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
 
 def lay_out_text(text: str) -> Layout:
     """The structure of plain text, which stays as it is."""
-    placed = [(start, _Piece(text[start:end], [], Block())) for start, end in _wrapped(text)]
+    spans = list(_wrapped(text))
+    if len(spans) == 1:
+        spans = list(_cut_at_numbers(text, *spans[0]))
+    placed = [(start, _Piece(text[start:end], [], Block())) for start, end in spans]
     return Layout(text, _paragraphs(placed), [])
+
+
+def _cut_at_numbers(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The paragraphs of a text that has lost its line breaks, where their numbers run in order."""
+    cuts, last = [start], 0
+    for found in _INNER_NUMBER.finditer(text, start, end):
+        number = int(found[1] or found[2])
+        before = text[max(0, found.start() - 12) : found.start()].rstrip()
+        cites = before.rpartition(" ")[2].strip("(.").lower() in (*NUMBERING, "at")
+        # After a heading no stop comes first, and "clause 7. The" must not pass for a paragraph.
+        if last < number <= last + 3 and not cites and (found[1] or _CLOSED.search(before or ".")):
+            cuts.append(found.start())
+            last = number
+    for first, following in pairwise([*(cuts if len(cuts) > 2 else [start]), end]):
+        if first < following:
+            yield first, first + len(text[first:following].rstrip())
 
 
 def _paragraphs(placed: list[tuple[int, _Piece]]) -> list[Paragraph]:

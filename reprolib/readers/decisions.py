@@ -113,6 +113,8 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
         from reprolib.readers.akoma_ntoso import akoma_ntoso_blocks
 
         return akoma_ntoso_blocks(text, path)
+    if suffix in (".csv", ".tsv", ".json", ".jsonl"):
+        raise InputError(f"{path}: this is a table, and a decision is needed: save one as .txt")
     return text
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,10 @@ MAX_PAGES = 5000
 # PDFium marks a hyphen at the end of a line with one of these two, and gives no line break.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
 _TOKEN = re.compile(r"(?:\d+|\w[^\W\d]*|\S)[\s\x02\ufffe]*")
+_AT_AN_EDGE = re.compile(r"(?<![^\r\n\x02\ufffe])\d{1,4}(?!\S)|(?<= )\d{1,4}(?![^\r\n])")
 _SCAN_STAMP = 200  # a scanned page can carry this many characters of stamp or header
 _ITALIC_FLAG = 1 << 6
+_MOST_LINES = 300  # on a page
 
 
 @dataclass
@@ -46,13 +49,17 @@ class Line:
 
 def pdf_pages(data: bytes, path: Path) -> list[list[Line]]:
     """The lines of each page, in reading order."""
-    pages, scans = [], []
+    pages, scans, numbered = [], [], False
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             if len(document) > MAX_PAGES:
                 raise InputError(f"{path}: the PDF has more than the limit of {MAX_PAGES:,} pages")
             for number, page in enumerate(document):
-                pages.append(_joined(list(_lines(page, number))))
+                characters = page.get_textpage()
+                whole = _text(characters)
+                text = _without_line_numbers(whole, characters, expected=numbered)
+                numbered = text != whole
+                pages.append(_joined(list(_lines(page, number, characters, text))))
                 if sum(len(line.text) for line in pages[-1]) < _SCAN_STAMP and _is_picture(page):
                     scans.append(number + 1)
                 page.close()
@@ -74,12 +81,48 @@ def _is_picture(page: Any) -> bool:
     return bool(area > 0.3 * math.prod(page.get_size()))
 
 
-def _lines(page: Any, number: int) -> Iterator[Line]:
-    characters = page.get_textpage()
-    text = characters.get_text_range()
+def _text(characters: Any) -> str:
+    text: str = characters.get_text_range()
     if len(text) != (count := characters.count_chars()):  # offsets must count as PDFium does
         codes = (raw.FPDFText_GetUnicode(characters, index) for index in range(count))
         text = "".join(chr(c) if 0 < c < 0xD800 or 0xE000 <= c < 0x110000 else " " for c in codes)
+    return text
+
+
+def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
+    """Blank out the numbers in a margin that count each line, or every fifth.
+
+    Paragraph numbers count more slowly than the lines go by. After a page with line numbers they
+    are ``expected``, and fewer will do.
+    """
+    found = list(_AT_AN_EDGE.finditer(text))
+    if len(found) < (1 if expected else 3) or len(found) > _MOST_LINES:
+        return text
+    handle = characters.raw
+    places = {number: _origin(handle, number.start()) for number in found}
+    beside = ([n for n in found if abs(places[n][0] - x) < 10] for x, _ in places.values())
+    column = sorted(max(beside, key=len), key=lambda number: -places[number][1])
+    (x, top), (_, bottom) = places[column[0]], places[column[-1]]
+    values = [int(number[0]) for number in column]
+    steps = [after - before for before, after in pairwise(values)]
+    regular = max(steps.count(1), steps.count(5)) >= 0.8 * len(steps)
+    count = steps.count(1) + 5 * steps.count(5) + 1
+    blanked = list(text)
+    for number in column:
+        blanked[number.start() : number.end()] = " " * len(number[0])
+    rest = "".join(blanked)
+    heights, across = set(), 0
+    for line in _LINE.finditer(rest):
+        left, y = _origin(handle, line.start())
+        if bottom - 2 < y < top + 2:
+            heights.add(round(y))
+            across += left - 2 < x < _origin(handle, line.start() + len(line[0].rstrip()) - 1)[0]
+    in_margin = across <= len(heights) / 10
+    enough = count >= max(0.6 * len(heights), 1 if expected else 10)
+    return rest if regular and in_margin and enough else text
+
+
+def _lines(page: Any, number: int, characters: Any, text: str) -> Iterator[Line]:
     boxes = (shape.get_bounds() for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1))
     rules = [box for box in boxes if box[3] - box[1] < 2.5][:200]
     fonts: dict[bytes, tuple[frozenset[str], float, bool]] = {}

@@ -47,7 +47,8 @@ def read_table(
 
     A column named in ``required`` or ``optional`` is found whatever its case, spaces and
     underscores, or under one of its ``aliases``, and takes the name asked for. Other columns keep
-    their own. The index holds each row's number as a spreadsheet shows it, for messages.
+    their own. The index holds each row's number as a spreadsheet shows it, for messages, and
+    ``attrs["header"]`` each column's name as it was typed.
     """
     path = Path(path)
     wanted = {name: (name, *(aliases or {}).get(name, ())) for name in (*required, *optional)}
@@ -188,4 +189,6 @@ def _below(header: _Header, path: Path) -> "pd.DataFrame":
         elif index and 2 * sum(map(bool, cells)) > len(cells):
             # Not a note in the margin, nor the row numbers that pandas and R write first.
             raise InputError(f"{path}: column {index + 1} has values but no name in the header")
-    return pd.DataFrame(columns, index=pd.Index(numbers, name="row"), dtype=str)
+    table = pd.DataFrame(columns, index=pd.Index(numbers, name="row"), dtype=str)
+    table.attrs["header"] = {name: cell.strip() for name, cell in zip(names, typed, strict=False)}
+    return table

@@ -470,3 +470,57 @@ def test_real_pages_lose_the_site_and_the_headnote(shared, name, judges):
     assert document.sentences[0].start == document.opinions[0].start
     for site in ("Privacy Policy", "You are here", "function(", "\ufffd"):
         assert site not in document.text
+
+
+def with_line_numbers(*, every=1, x=12, apart=False, restart=True):
+    """Pleading paper. Its numbers are drawn with their lines, or ``apart`` as a column."""
+    lines = [line for paragraph in PRINTED for line in textwrap.wrap(paragraph, 80)]
+    pdf = FPDF()
+    pdf.set_font("Times", size=11)
+    for first in range(0, len(lines), 28):
+        pdf.add_page()
+        marks = []
+        for row, line in enumerate(lines[first : first + 28], start=1):
+            number = row if restart else first + row
+            if number % every == 0:
+                marks.append((x + 2 * (number < 10), 20 + 8 * row, str(number)))
+            marks.append((30, 20 + 8 * row, line))
+        for mark in sorted(marks, key=lambda mark: mark[0] == 30) if apart else marks:
+            pdf.text(*mark)
+    return bytes(pdf.output())
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [{}, {"apart": True}, {"every": 5}, {"restart": False}, {"x": 190}, {"x": 190, "every": 5}],
+    ids=str,
+)
+def test_line_numbers_in_a_margin_are_not_read(read, layout):
+    document = read(with_line_numbers(**layout), ".pdf")
+    assert document.text.split() == " ".join(PRINTED).split()
+    assert [p.number for p in document.paragraphs if p.number] == [str(n) for n in range(1, 33)]
+
+
+def test_bare_paragraph_numbers_in_a_margin_are_kept(read):
+    pdf = FPDF()
+    pdf.set_font("Times", size=9)
+    pdf.add_page()
+    for row, (number, sentences) in enumerate(FACTS[:14]):
+        pdf.text(12, 20 + 18 * row, number)
+        for step, line in enumerate(textwrap.wrap(" ".join(sentences), 100)):
+            pdf.text(30, 20 + 18 * row + 4 * step, line)
+    numbers = [p.number for p in read(bytes(pdf.output()), ".pdf").paragraphs]
+    assert numbers == [number for number, _ in FACTS[:14]]
+
+
+@pytest.mark.parametrize("mark", ["{}.", "[{}]"])
+def test_one_long_line_keeps_its_paragraphs(read, mark):
+    text = " ".join(f"{mark.format(n)} {' '.join(sentences)}" for n, sentences in FACTS)
+    document = read(text.encode(), ".txt")
+    assert [p.number for p in document.paragraphs] == [number for number, _ in FACTS]
+    assert document.texts == [sentence for _, sentences in FACTS for sentence in sentences]
+
+
+def test_a_table_is_no_decision(read):
+    with pytest.raises(InputError, match="this is a table"):
+        read(b"item,text\n1,The appeal is dismissed.\n", ".csv")
