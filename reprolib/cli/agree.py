@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from reprolib.cli.batch import refuse_to_overwrite
 from reprolib.cli.options import Json
 from reprolib.cli.output import print_json, print_text
+from reprolib.cli.summarize import check_report
 from reprolib.errors import InputError
 
 commands = typer.Typer()
@@ -75,7 +77,13 @@ def agree(
     from reprolib.readers.ratings import read_ratings
     from reprolib.readers.tables import write_table
 
-    _check_outputs([path for path in (report, consensus) if path], paths)
+    if report:
+        check_report(report, paths)
+    if consensus:
+        refuse_to_overwrite(consensus, paths)
+        # A table among the inputs would be read as one more annotator the next time.
+        if any(consensus.resolve().is_relative_to(path.resolve()) for path in paths):
+            raise InputError(f"{consensus}: is inside a folder of inputs; write it elsewhere")
     ratings = read_ratings(
         *paths,
         unit=unit,
@@ -110,16 +118,3 @@ def agree(
         print_json(presentation.as_dict(found))
     else:
         print_text(presentation.as_text(found))
-
-
-def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
-    from reprolib.cli.batch import refuse_to_overwrite
-
-    if len({output.resolve() for output in outputs}) < len(outputs):
-        raise InputError(f"{outputs[0]}: the report and the consensus need a file each")
-    for output in outputs:
-        refuse_to_overwrite(output, inputs)
-        # A table among the inputs would be read as one more annotator the next time.
-        inside = any(output.resolve().is_relative_to(path.resolve()) for path in inputs)
-        if inside and output.suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"{output}: is inside a folder of inputs; write the result elsewhere")

@@ -145,4 +145,5 @@ def _write(
         while number in map(str.lower, new.columns):  # the table may be this command's own output
             number += "_of_copy"
         new[number] = list(range(1, copies + 1)) * len(table)
-        write_rows(new.to_numpy().tolist(), list(new.columns), output)
+        header = [table.attrs.get("header", {}).get(name, name) for name in new.columns]
+        write_rows(new.to_numpy().tolist(), header, output)

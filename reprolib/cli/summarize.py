@@ -53,11 +53,7 @@ def summarize(
     if report:
         if not is_one_file(files):
             raise InputError("--report writes the page of one decision: name one file")
-        if report.is_dir():
-            raise InputError(f"{report}: is a folder; name the page, such as summary.html")
-        if output and report.resolve() == output.resolve():
-            raise InputError(f"{report}: --report and --output need a file each")
-        refuse_to_overwrite(report, [*files, *filter(None, [model])])
+        check_report(report, [*files, *filter(None, [model])])
     if output and model:
         refuse_to_overwrite(output, [model])
     use_workers(jobs, scheduler)
@@ -82,6 +78,13 @@ def summarize(
         output=output,
         lines=lines,
     )
+
+
+def check_report(report: Path, inputs: list[Path]) -> None:
+    """Refuse a name that is no page's: ``--report a.txt b.txt`` would destroy the first file."""
+    refuse_to_overwrite(report, inputs)
+    if report.is_dir() or report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{report}: --report needs the name of a page, such as report.html")
 
 
 def _analyse(document: "Document", *, report: Path | None, **options: Any) -> Result:

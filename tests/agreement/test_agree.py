@@ -149,6 +149,8 @@ def test_users_text_stays_text(folder):
     [
         ["t.csv", "--consensus", "t.csv"],
         ["t.csv", "--report", "./t.csv"],
+        ["t.csv", "--report", "."],
+        ["--report", "other.csv", "t.csv"],
         [".", "--consensus", "t.csv"],
         [".", "--consensus", "new.csv"],
         ["t.csv", "--report", "x.csv", "--consensus", "x.csv"],

@@ -49,9 +49,9 @@ def test_repeated_copies_are_reported():
 def test_a_table_keeps_its_other_columns_and_runs_no_formula():
     rows = list(csv.DictReader(io.StringIO(run("cases.csv --method borrow --copies 2").stdout)))
     assert [(row["id"], row["copy"]) for row in rows] == [(i, c) for i in "123" for c in "12"]
-    assert "The sun came out." in rows[0]["text"]
-    assert rows[2]["text"].startswith("'=")
-    assert rows[4]["text"] == "Alone here."
+    assert "The sun came out." in rows[0]["Text"]
+    assert rows[2]["Text"].startswith("'=")
+    assert rows[4]["Text"] == "Alone here."
 
 
 def test_without_wordnet_the_small_thesaurus_is_used_and_named(tmp_path, monkeypatch):
@@ -94,3 +94,7 @@ def test_a_rule_based_method_imports_nothing_heavy():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_a_table_keeps_its_header_as_typed():
+    assert run("cases.csv --method swap").stdout.splitlines()[0] == "id,Text,Label,copy"
