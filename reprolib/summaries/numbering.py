@@ -40,6 +40,10 @@ def paragraph_numbers(document: Document) -> list[str | None]:
 def _sequence(document: Document) -> list[int]:
     """The indices of the paragraphs whose numbers are the court's own."""
     numbered = [(n, p.number) for n, p in enumerate(document.paragraphs) if p.number]
+    # Where the reasons are numbered "[1]", a "1." is an item of the order or of a list.
+    marked = {found.end() for found in re.finditer(r"\d\]\.?\s*", document.text)}
+    square = [(n, number) for n, number in numbered if document.paragraphs[n].start in marked]
+    numbered = square if 2 * len(square) > len(numbered) else numbered
     kept: list[int] = []
     last = None
     for place, (index, number) in enumerate(numbered):

@@ -9,7 +9,13 @@ from reprolib.summaries.cues import find_cues
 from reprolib.summaries.features import Array, cohesion, topics
 from reprolib.summaries.memo import lengths, sentence_words
 from reprolib.summaries.structure import CONCLUSION, INTRODUCTION, REASONING, find_sections
-from reprolib.summaries.voices import find_court, quoted, reports_others, stands_alone
+from reprolib.summaries.voices import (
+    find_court,
+    quoted,
+    recounts_ruling_below,
+    reports_others,
+    stands_alone,
+)
 from reprolib.text import Document
 from reprolib.text.rulings import dispositions, states_ruling
 
@@ -127,6 +133,7 @@ def _as_issue(document: Document, chances: Array) -> Array:
     hints = np.maximum.reduce([cues["question"], cues["is whether"], marked])
     # With no question put, the opening's account of what is challenged is the nearest thing to one.
     frames = early * np.maximum(cues["opening"], cues["challenge"])
+    frames = np.maximum(frames, recounts_ruling_below(document))
     score = (
         2 * chances
         + np.maximum(2 * states, 0.7 * hints)

@@ -28,6 +28,10 @@ _REPORTS = re.compile(
     r"|lord \w+|lady \w+)(?: \w+){0,2}"
     r" (?:held|found|concluded|observed|said|considered|ruled|reasoned|thought|decided|stated)\b"
 )
+_BELOW = re.compile(
+    r"(?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
+    r".*\b(?:l arrêt|le jugement|l ordonnance)\b"
+)
 
 
 class Court(NamedTuple):
@@ -70,7 +74,7 @@ def find_court(document: Document) -> Court:
         # The leading opinion comes first, unless it is only a few words of agreement.
         enough = max(part.stop - part.start for _, part in winners) / 3
         full = [(own, part) for own, part in winners if part.stop - part.start >= enough] or winners
-        own, part = min(full, key=lambda pair: pair[0].outcome != ruling.outcome)
+        own, part = min(full, key=lambda pair: ruling.outcome not in (pair[0].outcome, "unknown"))
         lead[part] = True
         if own.outcome == ruling.outcome and own.evidence and states_ruling(own.evidence.text):
             ruling = own
@@ -118,4 +122,10 @@ def reports_others(document: Document) -> Array:
     reports = np.array([bool(_REPORTS.search(" ".join(s))) for s in sentence_words(document)])
     # After a colon, "in my view" is the view of whoever is quoted. "2°/ que" is counsel's.
     cites = np.array([bool(_CITES.search(text)) for text in document.texts])
-    return np.asarray(reports & (cues["holding"] == 0) | cites)
+    return np.asarray(reports & (cues["holding"] == 0) | cites | recounts_ruling_below(document))
+
+
+@once_per_document
+def recounts_ruling_below(document: Document) -> Array:
+    """Whether each sentence is a French court's "Pour rejeter la demande, l'arrêt retient ..."."""
+    return np.array([bool(_BELOW.match(" ".join(s))) for s in sentence_words(document)])

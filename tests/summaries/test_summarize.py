@@ -260,3 +260,28 @@ def test_a_quoted_holding_is_not_the_reason(indented):
 def test_a_french_order_that_neither_allows_nor_dismisses(order):
     text = FRENCH[: FRENCH.index("PAR CES")] + order + "\n\nAinsi fait et jugé."
     assert triple(text)["conclusion"][0] == order.splitlines()[-1]
+
+
+def test_the_report_takes_no_other_files_place(decision):
+    other = decision.with_name("other.txt")
+    other.write_text(BODY)
+    for name in (other, decision.parent):
+        assert "name of a page" in str(run("--report", name, decision).exception)
+    assert other.read_text() == BODY
+
+
+def test_an_item_of_the_order_is_not_cited_as_a_paragraph():
+    reasons = f"[1] {ISSUE}\n\n[2] It was served on 3 March.\n\n[3] {REASON}\n\n"
+    order = "THIS COURT ORDERS that:\n\n1. The appeal is allowed.\n\n2. There are no costs."
+    found = triple(reasons + order)
+    assert (found["reason"][1], found["conclusion"]) == ("3", ("The appeal is allowed.", None))
+
+
+def test_the_french_court_belows_reasons_are_the_issue_and_not_the_reason():
+    below = (
+        "Attendu que pour rejeter la demande, l'arrêt, après avoir rappelé qu'il résulte de "
+        "l'article 5 que le préavis est dû, en déduit dès lors que le salarié y a renoncé ;"
+    )
+    own = "Qu'en statuant ainsi, la cour d'appel a violé le texte susvisé ;"
+    found = triple(f"{below}\n\n{own}\n\nPAR CES MOTIFS :\n\nCASSE ET ANNULE l'arrêt ;")
+    assert (found["issue"][0], found["reason"][0]) == (below, own)
