@@ -13,7 +13,7 @@ from reprolib import corpora
 from reprolib.outcomes import Tunable, Vocabulary, count_ngrams, preprocess, random_search
 from reprolib.parallel import jobs
 
-CASES, CANDIDATES, FOLDS = 60, 10, 5
+CASES, CANDIDATES, FOLDS = 30, 10, 5
 TERMS = {
     "vocabulary__ngram_range": [(1, 1), (1, 2), (1, 3)],
     "vocabulary__min_df": [2, 4],
