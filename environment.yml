@@ -38,7 +38,6 @@ dependencies:
   - pytest==9.1.1
   - pytest-xdist==3.8.0
   - python-docx==1.2.0
-  - pyyaml==6.0.3
   - rapidfuzz==3.14.6
   - regex==2026.9.29
   - requests==2.34.2
@@ -50,15 +49,14 @@ dependencies:
   - sentence-transformers==5.3.0
   - sentencepiece==0.2.1
   - statsmodels==0.15.0
-  - tenacity==9.2.1
   - textblob==0.15.3
   - threadpoolctl==3.7.0
   - pytorch-cpu==2.13.0
   - tqdm==4.70.1
   - transformers==4.57.6
   - typer==0.27.3
+  - urllib3==2.8.0
   - pip:
-      - cydifflib==1.2.0
       - dkpro-cassis==0.12.0
       - fpdf2==2.9.1
       - import-linter==2.18
@@ -71,5 +69,4 @@ dependencies:
       - rouge-score==0.1.2
       - simplemma==2.0.0
       - sumy==0.13.0
-      - types-PyYAML==6.0.12.20261230
       - types-requests==2.33.0.20261030

@@ -5,6 +5,7 @@ results are the same whatever the number of jobs.
 """
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -66,6 +67,8 @@ def parallel_stream(function: Callable[[T], R], items: Iterable[T]) -> Iterator[
                     results = Parallel(n_jobs=-1)(batch)
                 yield from results
         return
+    # joblib renews a worker that has grown, as on importing PyTorch. No task is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     with parallel_config(backend="loky", inner_max_num_threads=1):
         workers = Parallel(n_jobs=jobs(), return_as="generator", max_nbytes=None)
     yield from workers(tasks)

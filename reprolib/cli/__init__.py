@@ -1,12 +1,24 @@
 """The ``reprolib`` command. Each module parses, calls and prints; late imports keep it quick."""
 
 import os
-import pkgutil
 import sys
-from importlib import import_module
 
 import typer
 
+from reprolib.cli import (
+    agree,
+    augment,
+    collect,
+    course,
+    data,
+    keystatements,
+    match,
+    outcome,
+    roles,
+    study,
+    summarize,
+)
+from reprolib.cli.output import explain
 from reprolib.errors import ReprolibError
 
 app = typer.Typer(
@@ -16,9 +28,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for _module in pkgutil.iter_modules(__path__):
-    if hasattr(_found := import_module(f"{__name__}.{_module.name}"), "commands"):
-        app.add_typer(_found.commands)
+for module in (
+    study,
+    data,
+    agree,
+    roles,
+    summarize,
+    outcome,
+    collect,
+    keystatements,
+    match,
+    augment,
+    course,
+):
+    app.add_typer(module.commands)
 
 
 def main() -> None:
@@ -27,6 +50,4 @@ def main() -> None:
     try:
         app(prog_name="reprolib")
     except (ReprolibError, OSError, ModuleNotFoundError) as error:
-        from reprolib.cli.output import explain
-
         sys.exit(f"reprolib: {explain(error)}")

@@ -14,7 +14,7 @@ LEADING = _listed("""v vs mr mrs ms messrs dr drs prof hon rev rt sgt lt capt ma
 # These lead into a number ("para. 12", "art. L. 2314-1"). Before a word they may end a sentence.
 NUMBERING = _listed("""no nos n s ss sec secs sect subs subsec para paras par pp p art arts al cl ch
     chap c sch sched reg regs r rr ord vol pt fig ex exh doc fn ed rs jan feb mar apr jun jul aug
-    sep sept oct nov dec janv févr avr juil déc approx id ibid op cit""")
+    sep sept oct nov dec janv févr avr juil déc approx id ibid op cit dkt""")
 
 # These sit inside names and citations. They end a sentence only before a word that opens one.
 CITING = _listed("""j jj lj ljj cj cja ja jja co cos bros assn ass'n dept dep't govt gov't univ st

@@ -15,6 +15,7 @@ SENTENCES = [
     "Il a dit : « Je refuse. »|La cour l'a suivi.",
     "Sur le rapport de M. Le Goff, la cour a statué.",
     "So said Lord Wilberforce at p.\n755.|The duty is owed.",
+    "The motion (Dkt. 37) is DENIED.",
     "The notice was\nlate.|It is void.",
     "The appeal from the\nCourt of Appeal is allowed.",
     "The appellant relied on what Lord\nHope said.",
