@@ -28,19 +28,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (
-    study,
-    data,
-    agree,
-    roles,
-    summarize,
-    outcome,
-    collect,
-    keystatements,
-    match,
-    augment,
-    course,
-):
+_TOPICS = agree, roles, summarize, outcome, collect, keystatements, match, augment
+for module in study, data, *_TOPICS, course:
     app.add_typer(module.commands)
 
 
