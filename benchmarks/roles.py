@@ -9,7 +9,7 @@ from reprolib.roles.forest import forest_pipeline
 from reprolib.roles.sentences import SentenceBySentence
 
 # The forest's time grows faster than the data, and on all of `build` it takes minutes.
-CASES = 100
+CASES = 150
 
 
 def run() -> Iterator[Result]:
