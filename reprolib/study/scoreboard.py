@@ -23,9 +23,9 @@ def plot_scoreboard(board: pd.DataFrame) -> "Figure":
     import matplotlib.pyplot as plt
 
     findings = board[board["verdict"] != ""]
-    measures = board[(board["verdict"] == "") & board["value"].between(0, 1)]
+    measures = board[board["verdict"] == ""]
     rows = max(findings["measure"].nunique(), len(measures), 8)
-    figure, (left, right) = plt.subplots(1, 2, figsize=(13, 1.6 + rows * 0.19), width_ratios=[1, 3])
+    figure, (left, right) = plt.subplots(1, 2, figsize=(14, 1.6 + rows * 0.19), width_ratios=[1, 3])
     _plot_findings(findings, left)
     _plot_measures(measures, right)
     counts = findings["verdict"].value_counts().reindex(list(MARKS), fill_value=0)
@@ -42,9 +42,11 @@ def _plot_findings(findings: pd.DataFrame, ax: "Axes") -> None:
     columns = findings.groupby("measure").cumcount().to_numpy()
     for verdict, (marker, colour) in MARKS.items():
         chosen = (findings["verdict"] == verdict).to_numpy()
-        ax.plot(columns[chosen], rows[chosen], marker, color=colour, label=verdict)
+        ax.plot(
+            columns[chosen], rows[chosen], marker, color=colour, mec="0.35", mew=0.4, label=verdict
+        )
     _name_rows(findings.drop_duplicates("measure"), ax)
-    ax.set(xlim=(-0.6, columns.max(initial=1) + 0.6), xticks=[], xlabel="a mark for each corpus")
+    ax.set(xlim=(-0.6, columns.max(initial=1) + 0.6), xticks=[], xlabel="a mark a corpus")
     ax.set_title("Findings")
 
 
@@ -53,15 +55,16 @@ def _plot_measures(measures: pd.DataFrame, ax: "Axes") -> None:
     ax.hlines(rows, measures["low"], measures["high"], color="C0")
     ax.plot(measures["value"], rows, "o", color="C0", markersize=4, label="ours")
     ax.plot(measures["baseline"], rows, "|", color="0.2", label="baseline")
-    ax.plot(measures["paper"], rows, "^", color="C1", markersize=5, label="published, on other data")
-    _name_rows(measures, ax)
-    ax.set(xlim=(-0.03, 1.03), xlabel="value, with 95% interval", title="Measures")
+    ax.plot(measures["paper"], rows, "^", color="C1", markersize=5, label="published")
+    _name_rows(measures, ax, corpora=True)
+    ax.set(xlabel="value, with 95% interval", title="Measures")
 
 
-def _name_rows(rows: pd.DataFrame, ax: "Axes") -> None:
+def _name_rows(rows: pd.DataFrame, ax: "Axes", *, corpora: bool = False) -> None:
     names = [
-        f"{shorten(note or measure, 72, placeholder='…')}  [{notebook[:2]}]"
-        for notebook, measure, note in rows[["notebook", "measure", "note"]].to_numpy()
+        shorten(row.note or row.measure, 72, placeholder="…")
+        + f"  [{row.notebook[:2]}{f', {row.corpus}' * corpora}]"
+        for row in rows.itertuples()
     ]
     ax.set_yticks(range(len(names)), names, size=8)
     ax.set_ylim(max(len(names), 1) - 0.3, -0.7)
