@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from reprolib.text import Paragraph, Span, split_paragraphs
-from reprolib.text.abbreviations import NUMBERING
+from reprolib.text.abbreviations import LABELLED, NUMBERING
 from reprolib.text.paragraphs import paragraph_at
 
 EMPHASIS = ("bold", "italic", "underline")
@@ -25,9 +25,12 @@ MARKER = re.compile(
 
 _NUMBER = re.compile(
     r"(?:\[(\d{1,3})\]\.?|¶ ?(\d{1,4})\.?|(\d{1,3}(?:\.\d{1,2})+)\.?(?=\s)"
-    r"|(?!19\d\d|20\d\d)(\d{1,4})\.(?![\d.])|(?P<bare>\d{1,4})(?=\s+[A-ZÀ-Þ“\"‘(]))\s*(?=\S)"
+    r"|(?!19\d\d|20\d\d)(\d{1,4})\.(?![\d.])|(?P<bare>\d{1,4})(?=\s+[A-ZÀ-Þ“\"‘(])"
+    r"(?!\s+(?:(?:Jan|Febr)uary|March|April|May(?! [a-zI])|June|July|August|October"
+    r"|(?:Sept|Nov|Dec)ember)\b))\s*(?=\S)"
 )
 _INNER_NUMBER = re.compile(r"(?<!\S)(?:\[(\d{1,3})\]|(\d{1,3})\.)\s+(?=[A-ZÀ-Þ])")
+_BEFORE_HEADING = re.compile(r"(?<!\S)(?:[*#_]+ *|\[?\d{1,4}[.\]]?[^\S\r\n]+){1,2}\Z")
 _RULE = re.compile(r"[-–—_*.=~ ]{5,}")
 _CLOSED = re.compile(r"""[.?!:;…—–-]["'”’»)\] ]*$""")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
@@ -100,29 +103,30 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
     return Layout(text, _paragraphs(placed), sorted(emphasis), body)
 
 
-def lay_out_text(text: str) -> Layout:
-    """The structure of plain text, which stays as it is."""
-    spans = list(_wrapped(text))
-    if len(spans) == 1:
-        spans = list(_cut_at_numbers(text, *spans[0]))
-    placed = [(start, _Piece(text[start:end], [], Block())) for start, end in spans]
-    return Layout(text, _paragraphs(placed), [])
+def lay_out_text(text: str, *, headings: Iterable[int] = ()) -> Layout:
+    """The structure of plain text, which stays as it is. ``headings`` start a paragraph each."""
+    starts = [start for start, _ in _wrapped(text)]
+    if len(starts) == 1:
+        starts += _inner_numbers(text)
+    for start in headings:
+        label = _BEFORE_HEADING.search(text, max(0, start - 60), start)
+        starts.append(label.start() if label else start)
+    edges = pairwise([*sorted(set(starts)), len(text)])
+    placed = [(start, _Piece(text[start:end].rstrip(), [], Block())) for start, end in edges]
+    return Layout(text, _paragraphs([pair for pair in placed if pair[1].text]), [])
 
 
-def _cut_at_numbers(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The paragraphs of a text that has lost its line breaks, where their numbers run in order."""
-    cuts, last = [start], 0
-    for found in _INNER_NUMBER.finditer(text, start, end):
-        number = int(found[1] or found[2])
-        before = text[max(0, found.start() - 12) : found.start()].rstrip()
-        cites = before.rpartition(" ")[2].strip("(.").lower() in (*NUMBERING, "at")
-        # After a heading no stop comes first, and "clause 7. The" must not pass for a paragraph.
-        if last < number <= last + 3 and not cites and (found[1] or _CLOSED.search(before or ".")):
-            cuts.append(found.start())
-            last = number
-    for first, following in pairwise([*(cuts if len(cuts) > 2 else [start]), end]):
-        if first < following:
-            yield first, first + len(text[first:following].rstrip())
+def _inner_numbers(text: str) -> list[int]:
+    """Where the paragraphs start in a text that has lost its line breaks: at 1, 2, 3 and so on."""
+    starts: list[int] = []
+    for found in _INNER_NUMBER.finditer(text):
+        word = text[max(0, found.start() - 16) : found.start()].rstrip().rpartition(" ")[2]
+        cites = word.strip("(.").lower() in NUMBERING or word.lower() in (*LABELLED, "at")
+        if int(found[1] or found[2]) == len(starts) + 1 and not cites:
+            starts.append(found.start())
+    # Numbers that stop early are a list's, and the rest would be cited under the last of them.
+    reaches_end = len(starts) > 1 and len(text) - starts[-1] < max(3000, len(text) / 10)
+    return starts if reaches_end else []
 
 
 def _paragraphs(placed: list[tuple[int, _Piece]]) -> list[Paragraph]:

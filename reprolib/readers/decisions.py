@@ -39,17 +39,18 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     is_plain = isinstance(content, str)
     if isinstance(content, str):
         _check_length(len(content), path)
-        layout = lay_out_text(content)
+        opinions = with_opinions(Document(path.stem, content)).opinions
+        layout = lay_out_text(content, headings=[each.start for each in opinions if each.judge])
     else:
         layout = lay_out(_within_limit(content, path))
+        opinions = with_opinions(Document(path.stem, layout.text)).opinions
     text = layout.text
     paragraphs = [p for p in layout.paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
     if not any(_LETTER.search(text, p.start, p.end) for p in paragraphs):
         raise InputError(f"{path}: the file is empty, or holds no words")
     if lines and is_plain:
-        return with_opinions(Document.from_lines(text, id=path.stem))
+        return replace(Document.from_lines(text, id=path.stem), opinions=opinions)
 
-    opinions = with_opinions(Document(path.stem, text, paragraphs=tuple(paragraphs))).opinions
     paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
     body = max(layout.body, _body_start(text, paragraphs, opinions))
     is_courts = [p.end > body and not _is_appearance(text, p) for p in paragraphs]

@@ -169,7 +169,8 @@ def _below(header: _Header, path: Path) -> "pd.DataFrame":
     numbers: list[int] = []
     kept: list[Row] = []
     for number, row in enumerate(rows, start=first):
-        if row == typed or not "".join(row).strip():  # joined files repeat their header
+        # Joined files repeat their header, and a table copied from Markdown ends in a fence.
+        if row == typed or "".join(row).strip() in ("", "```"):
             continue
         if len(row) != len(names):
             if len(row) > len(names) and "".join(row[last_named + 1 :]).strip():

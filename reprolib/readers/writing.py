@@ -1,6 +1,7 @@
 """Write tables in which a user's text stays text."""
 
 import csv
+import io
 import json
 import math
 import re
@@ -33,6 +34,8 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
     """
     rows = ([_plain(cell) for cell in row] for row in rows)
     if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a table is UTF-8, whatever the locale
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         write_delimited(chain([columns], rows), sys.stdout)
         return
     suffix = path.suffix.lower()

@@ -98,3 +98,10 @@ def test_a_rule_based_method_imports_nothing_heavy():
 
 def test_a_table_keeps_its_header_as_typed():
     assert run("cases.csv --method swap").stdout.splitlines()[0] == "id,Text,Label,copy"
+
+
+def test_a_table_is_printed_as_utf8_in_any_locale(tmp_path, monkeypatch):
+    (tmp_path / "fr.csv").write_text("text\nAnnulée.\n", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "reprolib", "augment", "fr.csv", "--method", "swap"]
+    assert "Annulée" in subprocess.run(command, capture_output=True, check=True).stdout.decode()

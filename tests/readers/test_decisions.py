@@ -524,3 +524,23 @@ def test_one_long_line_keeps_its_paragraphs(read, mark):
 def test_a_table_is_no_decision(read):
     with pytest.raises(InputError, match="this is a table"):
         read(b"item,text\n1,The appeal is dismissed.\n", ".csv")
+
+
+def test_a_list_in_one_long_line_numbers_no_paragraph(read):
+    text = "It has two parts: 1. The notice. 2. The rent. " + "The rent was paid late. " * 200
+    assert [p.number for p in read(text.encode(), ".txt").paragraphs] == [None]
+
+
+def test_no_sentence_runs_on_into_the_next_judges_opinion(read):
+    text = (
+        "1 ASH J. -- I would dismiss the appeal.\nThe reasons of Elm and Oak JJ. were delivered by"
+        "\n2 ELM J. (dissenting) -- I would allow the appeal.\n"
+    )
+    document = read(text.encode(), ".txt")
+    assert document.sentences[-1].start == document.opinions[-1].start
+    assert document.paragraphs[-1].number == "2"
+
+
+def test_the_days_in_a_list_of_dates_number_no_paragraph(read):
+    dates = ["3 May", "4 May 2020", "5 October"]
+    assert read("\n\n".join(dates).encode(), ".txt").texts == dates

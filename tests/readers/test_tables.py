@@ -214,3 +214,8 @@ def test_any_text_gives_a_table_or_a_clear_error(read, text, opening):
 def test_any_cells_survive_writing_and_reading(tmp_path, cells):
     write_table(pd.DataFrame({"id": "x", "text": cells}), tmp_path / "out.csv")
     assert read_table(tmp_path / "out.csv", required=["text"])["text"].tolist() == cells
+
+
+def test_a_markdown_fence_is_no_row(tmp_path):
+    (tmp_path / "t.csv").write_text("```csv\ntext,label\nIt is late.,a\n```\n")
+    assert read_table(tmp_path / "t.csv", required=["text"])["text"].tolist() == ["It is late."]
