@@ -30,7 +30,8 @@ _HEADINGS = {
     REASONING: r"(?:legal )?(?:analysis|discussion)\b|reasons and bases|standard of review"
     r"|analyse\b|examen d\w+ moyens?|sur le (?:\w+ )?moyen|motifs(?: de la décision)?$",
     CONCLUSION: r"(?:overall )?(?:conclusions?|dispos\w+|orders?|result|outcome)"
-    r"(?: (?:and|et) \w+)?$|par ces motifs|pour ces motifs la cour",
+    r"(?: (?:and|et) \w+)?$|par ces motifs|pour ces motifs la cour"
+    r"|this court\W?s? (?:judgment is|orders(?: and adjudges)?) that",
 }
 _PATTERNS = {name: re.compile(f"{_LABEL}(?:{pattern})") for name, pattern in _HEADINGS.items()}
 _ANNEX = re.compile(r"moyens? annexes?\b|moyens? produits? (?:au pourvoi|par)\b")

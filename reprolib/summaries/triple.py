@@ -144,6 +144,7 @@ def _as_issue(document: Document, chances: Array) -> Array:
         - 0.5 * np.log1p(place)
         - 1.0 * cues["past"] * (1 - cues["present"]) * (1 - frames)
         - 1.5 * cues["holding"] * (1 - cues["grievance"])
+        - 2.0 * cues["negation"] * states * (1 - cues["whether"]) * (1 - cues["grievance"])
         - 1.0 * cues["citation"]
         - 1.0 * cues["secondary"]
         - 1.5 * quoted(document) * (1 - np.maximum(announced, cues["grievance"]))

@@ -10,13 +10,12 @@ from reprolib.summaries.cues import find_cues
 from reprolib.summaries.features import Array
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import annex_start
-from reprolib.text import Document, Opinion, Span, label_spans
+from reprolib.text import Document, Opinion, label_spans
 from reprolib.text.opinions import with_opinions
+from reprolib.text.quotations import quotations
 from reprolib.text.rulings import Ruling, majority_ruling, opinion_rulings, states_ruling
 
 _SHORTEST = 5  # words; fewer seldom stand alone
-_LONGEST_QUOTATION = 8000  # characters; further on, the closing mark has been lost
-_MARK = re.compile(r"""(?P<opens>[“«]|(?<![^\s(\[])"(?=\S))|[”»"]""")
 _CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)""")
 _WHOLE = re.compile(r"""[.?!;](?:[\s"'”’»)\]]|\[\d+\]|\d{1,3}$)*$""")
 _REPORTS = re.compile(
@@ -97,18 +96,9 @@ def stands_alone(document: Document) -> Array:
 @once_per_document
 def quoted(document: Document) -> Array:
     """Whether most of each sentence is inside quotation marks or an indented block."""
-    spans, opened = [], []
-    for mark in _MARK.finditer(document.text):
-        if mark["opens"]:
-            opened.append(mark.start())
-        elif opened and mark.end() - (start := opened.pop()) <= _LONGEST_QUOTATION:
-            spans.append(Span(start, mark.end(), "quoted"))
-    # A long quotation opens each of its paragraphs afresh, and closes only the last.
-    unclosed = set(opened)
-    spans += [Span(p.start, p.end, "quoted") for p in document.paragraphs if p.start in unclosed]
     indents = [span for span in document.emphasis if span.label == "indent"]
     found = np.zeros(len(document.sentences), dtype=bool)
-    for marks in (spans, indents):
+    for marks in (quotations(document), indents):
         inside = np.array(label_spans(document.sentences, marks, share=0.7), dtype=bool)
         if inside.mean() < 0.6:  # or else that is just how the whole text is laid out
             found |= inside

@@ -65,7 +65,8 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
         if lead_in and wording.LIST_ITEM.match(sentence):
             yield f"{lead_in} {sentence}"
         else:
-            lead_in = sentence if sentence.endswith(":") and len(sentence) < _CONTEXT else ""
+            opens = sentence.endswith(":") and len(sentence) < _CONTEXT
+            lead_in = sentence if opens and not states_ruling(sentence) else ""
             yield sentence
 
 
@@ -144,7 +145,7 @@ def _formulas(text: str) -> Iterator[Disposition]:
             partly = wording.PARTLY.search(found[0]) or wording.PARTLY_FRENCH.match(after)
             outcome: Outcome = "mixed" if partly else "allow" if allowed else "dismiss"
             voice: Voice = "recited" if wording.RECITED_FRENCH.search(before) else "own"
-            cross = "incident" in found[0] or after.startswith(" incident")
+            cross = "incident" in found[0] or after.startswith(" incident") or "counterc" in after
             yield Disposition(outcome, "cross-appeal" if cross else _subject(subject), voice)
 
 

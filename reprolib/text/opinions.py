@@ -10,16 +10,19 @@ from reprolib.text.document import Document, Opinion
 
 _GAP = r"[^\S\r\n]{1,4}"
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’‑-]{0,25}[A-ZÀ-Þ](?![a-zß-ÿ])|M(?:a?c)[A-Z]{2,20}"
-_NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,30}|Dr\."
+_NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,30}|[DJS]r\."
 _NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of the|of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
 _TITLE = r"(?:Lord|Lady|Sir|Dame|Baroness|Viscount|(?:Mrs?|Ms|Madam)\.? Justice)"
 _UPPER_TITLE = _TITLE.upper()
 _SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R)\b\.?"
 _NOTE = r"\((?:[^()]|\([^()]{0,40}\)){1,400}\)"
 _NOTES = rf"(?:[:,]?\s{{0,3}}(?:{_NOTE}|(?i:dissenting|concurring)(?: in part)?))"
-_END = r"[^\S\r\n]*(?=[\r\n]|\Z)"
-_DASH = r"\s{0,2}(?:--|[—–]|:-?|-(?=\s|[A-Z]))"
-_US_OFFICE = r"(?:(?:Chief|Senior|Circuit|District|Presiding|Associate) ){0,3}(?:Judge|Justice)"
+_END = r"[*_]{0,3}[^\S\r\n]*(?=[\r\n]|\Z)"  # Markdown closes its emphasis there
+_DASH = r"[\s*_]{0,3}(?:--|[—–]|:-?|-(?=\s|[A-Z]))"
+_US_OFFICE = (
+    r"(?:(?:Chief|Senior|Circuit|District|Presiding|Associate|Magistrate|United States|U\.S\.) )"
+    r"{0,3}(?:Judge|Justice)"
+)
 _US_ROLE = r"(?:,\s+with\s+whom\s[^.]{1,300}?)?,\s+(?:concurring|dissenting)[a-z,\s]{0,90}?"
 
 _STYLES = (
@@ -32,12 +35,18 @@ _STYLES = (
     rf"(?P<judge>(?:THE )?{_UPPER_TITLE}(?:,?{_GAP}(?:{_CAPITALS})){{1,24}}){_NOTES}{{0,3}}:?",
     # Lord Justice Bean:    Lady Simler (with whom Lord Reed agrees):
     rf"(?P<judge>{_TITLE} {_NAMES}(?:,? {_SUFFIX})?)"
-    rf"(?:{_NOTES}{{0,3}} ?:{_NOTES}{{0,2}}|{_NOTES}{{1,3}}{_END}|(?=\s+My Lords,))",
+    rf"(?:{_NOTES}{{0,3}}[ *_]{{0,3}}:{_NOTES}{{0,2}}|{_NOTES}{{1,3}}{_END}|(?=\s+My Lords,))",
     # Bastarache J. (dissenting) --    Chao Hick Tin JA (delivering the judgment of the court):
     rf"(?P<judge>{_NAMES},? {_SUFFIX}|(?i:the chief justice|the court(?= ?(?:--|[—–])))"
     rf"|(?i:l[ae] juge(?: en chef)?) {_NAMES}){_NOTES}{{0,2}}{_DASH}",
     # R. Banumathi, J.    THOMAS, J., dissenting
     rf"(?P<judge>{_NAMES}, ?{_SUFFIX}){_NOTES}{{0,2}}\.?{_END}",
+    # Kirby, J., dissenting. The majority ...    GAGELER J. The appellant ...
+    rf"(?P<judge>{_NAMES}, {_SUFFIX}){_US_ROLE}[.:]",
+    rf"(?P<judge>(?:(?:{_CAPITALS}),? ){{1,8}}(?:C?J|JJ|JJ?A|L?J)\.){_NOTES}?\.?(?= +[A-Z][a-z ])",
+    # DISSENT    Dissenting opinion of Judge Ash
+    rf"(?P<judge>DISSENT|(?:(?:JOINT|PARTLY) )*D(?i:issenting (?:opinion|reasons|judgment))"
+    rf"(?: (?i:of|by) {_NAMES})?):?{_END}",
     # A bare name, straight above a numbered paragraph.
     rf"(?P<judge>{_TITLE} {_NAMES}|{_NAMES} {_SUFFIX}){_END}(?=\s+\[?\d{{1,3}}[.\]]\s+[A-Z])",
     r"(?P<judge>PER CURIAM|Per Curiam)(?:[.:]|" + _END + ")",
@@ -50,10 +59,15 @@ _LINE_START = re.compile(
 # A cheap look at a line's opening, which spares nearly every line the patterns above.
 _MAY_HEAD = re.compile(
     rf"{_TITLE}|{_UPPER_TITLE}|THE |(?i:the c[ho]|per cur|l[ae] juge|(?:mr\. |chief )*justice)"
+    r"|(?i:dissent|joint|partly)"
     rf"|(?:(?:[A-ZÀ-Þ]\S*|and|et|de|van) ){{1,9}}(?:{_SUFFIX}|Judge|Justice)"
 )
 # Text taken from a PDF can run a heading on from the line before it.
 _RUN_ON = re.compile(r"(?:LORD|LADY) [A-Z -]{3,40}(?::|\((?i:with whom|dissenting))")
+# Where a text has lost its line breaks, any sentence or any title may start a heading.
+_IN_ONE_LINE = re.compile(
+    rf"(?:[.?!][\"”]?|delivered by) +(?:\[?\d{{1,4}}[.\]]? )?| (?={_TITLE}|{_UPPER_TITLE})"
+)
 _NOT_A_JUDGE = re.compile(
     r"(?i:per (?!curiam)|before\b|coram\b|present\b|see\b|in\b|held\b|cor\b|as\b|by\b)"
     r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
@@ -74,6 +88,7 @@ _SAYS_DISSENT = re.compile(
 )
 _OFFICES = frozenset(
     "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
+    "jr sr "
     "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe master president chancellor".split()
 )
 _LONGEST_FRONT_MATTER = 4000
@@ -159,7 +174,9 @@ def _in_title_case(judge: str) -> str:
 
 
 def _headings(text: str) -> Iterator[_Heading]:
-    lines = (line.end() for line in _LINE_START.finditer(text))
+    lines = [line.end() for line in _LINE_START.finditer(text)]
+    if len(text.strip().splitlines()) == 1:
+        lines += (gap.end() for gap in _IN_ONE_LINE.finditer(text))
     starts = {start for start in lines if _MAY_HEAD.match(text, start, start + 160)}
     starts.update(found.start() for found in _RUN_ON.finditer(text))
     reached = 0

@@ -7,7 +7,7 @@ _ = re.compile
 # A cheap first look, which most sentences fail.
 ANY_VERB = _(
     "allow|dismiss|affirm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
-    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul"
+    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment (?:for|to|in|is)"
 )
 # Applied in order. Afterwards "appeal" is always an appeal that a court can rule on.
 SIMPLIFICATIONS = (
@@ -35,7 +35,7 @@ SIMPLIFICATIONS = (
 # What is ruled on, and the verbs that go with it.
 _REQUEST = (
     r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision"
-    r"|request)s?"
+    r"|request|grievance)s?"
     r"|service connection|entitlement"
 )
 _DECISION = (
@@ -71,7 +71,8 @@ PRONOUN = _(
 )
 # "We affirm."
 NO_OBJECT = _(
-    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis))"
+    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis|the grant of"
+    r"|the (?:trial |\w+ )?(?:lower)?court(?!')))"
 )
 
 _ADVERB = (
@@ -109,7 +110,7 @@ IT = _(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
 # All that stands before the participle in "Appeal dismissed."
 HEADLINE = _(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
-    rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly)?"
+    rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly| for (?:judicial )?review)?"
 )
 # "... is allowed on ground 1 and dismissed on ground 2."
 CARRIES_ON = _(rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}} (?:{_REQUEST}))?$")
@@ -118,7 +119,7 @@ LIST_ITEM = _(r"\(?(?:[a-h]|[ivx]{1,4}|\d{1,2})\)\s|[a-z]")
 
 # Who is speaking. "Before" and "after" are the words either side of the verb.
 WRITER = _(
-    r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board"
+    r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board|the undersigned"
     r"|the tribunal(?= (?:\w+ly |therefore )?\w+s )"
     r"|(?<=^)it(?= (?:\w+ly |also |therefore )?\w+s )|(?<=however, )it)\b(?!')"
 )
@@ -137,7 +138,8 @@ PROPER_COURSE = _(
 )
 ORDERS_THAT = _(
     r"(?:^ordered|(?:is|hereby|we) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
-    r"|propose)) that"
+    r"|propose)|this court's (?:judgment|order) is)"
+    r"(?:(?:,| and|, and) (?:adjudge|decree|declare)\w+)* that"
 )
 LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
 # "I would set aside the order and, for the same reason, dismiss ..."
@@ -162,16 +164,21 @@ REPORTING = _(
     r"|says?|said|held|found|thought|case is|position is|(?:his|her|their|the) (?:view|opinion))"
     r"(?<!my conclusion)(?<!our conclusion)"
     r"(?:(?: (?:\w+ly|with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b)|according to"
+    r"|\b[io]n (?:his|her|their|its|[\w ]{1,30}'s?) (?:submissions?|argument|contention|case),"
     r"|\b(?:says?|said|argue[sd]|submit(?:s|ted)|contend(?:s|ed)|held) (?=(?:the|this|his|her) )"
     r"|(?<=\w )(?:said|says|stated|held|concluded|ordered|submitted)(?: [\w ]{1,30})?:"
 )
 # "The court must allow the appeal" is a statute speaking.
 DUTY = _(r" (?:must|shall|should|can)(?: not)?(?: \w+ly| then)? ")
 PRECEDENT = _(r" in [^,;]{1,60} v ")
-BY_ANOTHER = _(r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}")
+BY_ANOTHER = _(
+    r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}"
+    r"|, (?:[\w']+ ){1,3}(?:submits?|says?|argues?|contends?)[,.]"
+)
 # "The appeal was dismissed" is history, unless it is drawn as a conclusion.
 CONCLUDING = _(
-    r"^\W*\d* ?(?:accordingly|in the result|for (?:all )?th[\w ]+ reasons)|accordingly \w+$"
+    r"^\W*\d* ?(?:accordingly|in the result|(?:it is )?for (?:all )?th[\w ]+ reasons)"
+    r"|accordingly \w+$"
 )
 # "It follows that the ruling that ... was wrong and the appeal ..."
 CONCLUDING_CLAUSE = _(
@@ -226,16 +233,26 @@ _APPEAL_FR = r"(?:l'|les? |leurs? |son |ce |ledit )(?:présent )?(?:pourvoi|appe
 _DECISION_FR = r"[^;]{0,40}?\b(?:jugement|ordonnance|décision|arrêt)\b"
 _VIEW_FR = r"(?:d'avis|y a lieu|je propose) d(?:e |')"
 _PASSIVE_FR = (
-    r"(?:^|\ble |\bles |\bl')(?:pourvoi|appel)s?(?: incidents?)?"
-    r" (?:(?:est|sont|doit|doivent|être|donc) ){0,3}"
+    r"(?:^|\ble |\bles |\bl')(?:pourvoi|appel|recours)s?(?: incidents?)?"
+    r" (?:(?:est|sont|sera|seront|doit|doivent|devrait|être|donc) ){0,3}"
 )
 _REQUEST_FR = (
-    r"^(?:article \w+ ?: |[^,]{0,30}, )?l[ae]s? (?:requête|demande|pourvoi)s?\b"
-    r"[^;]{0,80} (?:est|sont) (?:donc )?"
+    r"^(?:article \w+ ?: |[^,]{0,30}, |(?:la|cette) cour (?:statue|ordonne) que )?"
+    r"l[ae]s? (?:requête|demande|pourvoi)s?\b[^;]{0,80} (?:est|sont|sera) (?:donc )?"
 )
 _ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
 _WHOLE = (
     r"(?: in part)?(?=\W*$|(?:,|;| and) (?:\w+ ){0,3}(?:re[mv]|aff|vac|dis|ren)| with | as mod)"
+)
+# Not "rejette les demandes", which a French court says of costs.
+_SUIT_FR = (
+    r" (?:la requête|l'action|la réclamation|la demande (?:introductive|de contrôle|de pourvoi))"
+)
+_JUDGMENT_FOR = (
+    r"^(?:[^,]{0,40}, |accordingly )?(?:(?:there (?:will|shall|must)(?: \w+)? be"
+    r"|(?:i|we)(?: \w+)? (?:g[ia]ve|grant|enter|award)(?:ed)?)(?: \w+)? judge?ment"
+    r"|judge?ment (?:is|will be|shall be)(?: \w+)? (?:entered|given|granted))"
+    r" (?:for|to|in favou?r of) (?:the )?"
 )
 # Each is a pattern, whether it lets the appellant win, and what it rules on.
 FORMULAS = (
@@ -251,8 +268,11 @@ FORMULAS = (
         True,
         "appeal",
     ),
-    (_(rf"{_REQUEST_FR}rejeté"), False, "application"),
-    (_(rf"{_REQUEST_FR}accueilli"), True, "application"),
+    (_(rf"{_REQUEST_FR}rejeté|^rejette{_SUIT_FR}"), False, "application"),
+    (_(rf"{_REQUEST_FR}accueilli|^accueille{_SUIT_FR}"), True, "application"),
+    (_(r"^article \w+ ?: l(?:'arrêt|e jugement)\b[^;]{0,150} (?:est|sont) annulé"), True, "appeal"),
+    (_(rf"{_JUDGMENT_FOR}defendant"), False, "application"),
+    (_(rf"{_JUDGMENT_FOR}(?:plaintiff|claimant)"), True, "application"),
     (
         _(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"),
         True,

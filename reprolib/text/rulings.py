@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reprolib.text.dispositions import (
@@ -13,8 +14,9 @@ from reprolib.text.dispositions import (
     states_ruling,
     with_lead_ins,
 )
-from reprolib.text.document import Document, Opinion, Sentence
+from reprolib.text.document import Document, Opinion, Sentence, label_spans
 from reprolib.text.opinions import judges_behind, surnames, with_opinions
+from reprolib.text.quotations import quotations
 
 __all__ = [
     "Outcome",
@@ -37,6 +39,8 @@ _AGREES = re.compile(
     r"|^(?:Agreed|So do I)\."
 )
 _WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
+_QUOTES_NEXT = re.compile(r"\b(?:said|stated|held|concluded|ordered|ruled|wrote|decided)\b[^.;:]*:")
+_FOR_THE_COURT = re.compile(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
 _LAST_LINES = 20
 _LARGEST_BENCH = 50
 _COURTS_ORDER = re.compile(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
@@ -106,7 +110,8 @@ def opinion_rulings(document: Document) -> list[Ruling]:
     [('Lord Ash', 'dismiss'), ('Lady Elm', 'dismiss')]
     """
     document = with_opinions(document)
-    parts = [sentences_of(document, opinion) for opinion in document.opinions]
+    own = replace(document, sentences=_own_words(document))
+    parts = [sentences_of(own, opinion) for opinion in document.opinions]
     rulings = [
         _closing_ruling(part)._replace(opinion=opinion)
         for part, opinion in zip(parts, document.opinions, strict=True)
@@ -137,6 +142,24 @@ def sentences_of(document: Document, opinion: Opinion) -> Sequence[Sentence]:
         for offset in (opinion.start, opinion.end)
     )
     return document.sentences[first:last]
+
+
+def _own_words(document: Document) -> tuple[Sentence, ...]:
+    """The sentences that are not in quotation marks, nor a block under "The judge concluded:"."""
+    marked = label_spans(document.sentences, quotations(document), share=0.9)
+    blocks = {
+        sentence.paragraph + 1
+        for sentence in document.sentences
+        if sentence.text.endswith((":", ":-"))
+        and _QUOTES_NEXT.search(sentence.text[-120:])
+        and not _FOR_THE_COURT.search(sentence.text)
+    }
+    return tuple(
+        sentence
+        for sentence, quoted in zip(document.sentences, marked, strict=True)
+        if not quoted
+        and (sentence.paragraph not in blocks or document.paragraphs[sentence.paragraph].number)
+    )
 
 
 def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:

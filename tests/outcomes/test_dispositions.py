@@ -8,6 +8,8 @@ from reprolib.text import Document
 from reprolib.text.rulings import announced_ruling, court_ruling
 
 ALLOW = [
+    "We REVERSE the grant of summary judgment and REMAND.",
+    "Article 1er : L'arrêt de la cour administrative d'appel de Lyon est annulé.",
     "I would allow the appeal.",
     "For these reasons I would, with some reluctance, allow this appeal.",
     "I, too, would allow Mrs. Birch's appeal.",
@@ -63,6 +65,12 @@ ALLOW = [
     "Pour ces motifs, j'accueillerais l'appel.",
 ]
 DISMISS = [
+    "PETITION FOR REVIEW DENIED.",
+    "We affirm the trial court.",
+    "The grievance is denied.",
+    "It is for these reasons that the appeal was dismissed.",
+    "Par conséquent, l'appel devrait être rejeté.",
+    "Pour ces motifs, la demande de contrôle judiciaire sera rejetée.",
     "I would dismiss the appeal.",
     "I would therefore dismiss both appeals with costs.",
     "I would not allow the appeal.",

@@ -44,6 +44,11 @@ def decision(*paragraphs):
         ("ASH, Circuit Judge.", "Ash", False),
         ("Ash, Chief Judge, concurring in part and dissenting in part:", "Ash", True),
         ("PER CURIAM:", "Per Curiam", False),
+        ("JO ASH, Jr., Senior Circuit Judge, dissenting:", "Jo Ash, Jr.", True),
+        ("JO ASH, United States District Judge:", "Jo Ash", False),
+        ("Ash, J., dissenting. The notice was late.", "Ash, J.", True),
+        ("5 ASH CJ, ELM AND OAK JJ. The notice was late.", "Ash CJ, Elm and Oak JJ.", False),
+        ("**Sir Giles Oak**:", "Sir Giles Oak", False),
     ],
 )
 def test_a_heading_opens_an_opinion(heading, judge, dissenting):
@@ -63,6 +68,8 @@ def test_a_heading_opens_an_opinion(heading, judge, dissenting):
         "Schedule P:",
         "Appendix J",
         "Justice requires no less.",
+        "The dissent",
+        "Dissent by Judge Ash",
     ],
 )
 def test_a_mention_opens_none(line):
@@ -191,6 +198,34 @@ def test_a_heading_run_on_from_the_line_before():
             "unknown allow",
             "dismiss",
         ),
+        # A dissent under no name, and a text that has lost its line breaks.
+        (["We reverse.", "DISSENT", "I would affirm."], "allow dismiss", "allow"),
+        (
+            [f"So. Lord Ash: {DISMISS} Lady Elm: {ALLOW} Lord Oak: I agree with Lady Elm."],
+            "dismiss allow allow",
+            "allow",
+        ),
+        # A quoted ruling is somebody else's, however many sentences it has.
+        (["We reverse.", "She said: “It is late. The appeal fails. So be it.”"], "allow", "allow"),
+        (["The judge concluded:", "It is late. The appeal is dismissed."], "unknown", "unknown"),
+        (["I have concluded as follows:", "The appeal is dismissed."], "dismiss", "dismiss"),
+        (
+            ['Le site " Orme ", lui, se tait ;', "REJETTE le pourvoi ;", 'Soit " a ".'],
+            "dismiss",
+            "dismiss",
+        ),
+        (["In the Crown's submission, the appeal should be dismissed."], "unknown", "unknown"),
+        (["The appeal should be allowed, counsel submits, as it is late."], "unknown", "unknown"),
+        # Formal orders, and a trial's judgment.
+        (
+            ["THIS COURT ORDERS AND ADJUDGES that the application be dismissed."],
+            "dismiss",
+            "dismiss",
+        ),
+        (["LA COUR STATUE que la demande de contrôle est accueillie."], "allow", "allow"),
+        (["There will be judgment for the plaintiff."], "allow", "allow"),
+        (["Accordingly, I give judgment for the defendant."], "dismiss", "dismiss"),
+        (["The judge gave judgment for the plaintiff."], "unknown", "unknown"),
         # Several appeals, and a lost heading.
         (
             [
@@ -224,3 +259,9 @@ def test_the_courts_evidence_states_the_order_rather_than_agreement():
 def test_an_empty_text_has_no_opinion():
     assert decision("").opinions == ()
     assert court_ruling(decision("")).outcome == "unknown"
+
+
+def test_the_evidence_is_the_ruling_and_not_the_last_of_its_orders():
+    ruling = "I allow the appeal and make the following orders:"
+    document = decision(ruling, "(a) The sum is to be repaid.", "(b) Costs are reserved.")
+    assert court_ruling(document).evidence.text == ruling

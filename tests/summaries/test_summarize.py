@@ -285,3 +285,9 @@ def test_the_french_court_belows_reasons_are_the_issue_and_not_the_reason():
     own = "Qu'en statuant ainsi, la cour d'appel a violé le texte susvisé ;"
     found = triple(f"{below}\n\n{own}\n\nPAR CES MOTIFS :\n\nCASSE ET ANNULE l'arrêt ;")
     assert (found["issue"][0], found["reason"][0]) == (below, own)
+
+
+def test_what_is_not_in_issue_is_not_the_issue():
+    opening = "This appeal concerns a notice to quit that the landlord served two days late."
+    aside = "We do not comment on the rent, as it is not relevant to the issue in this appeal."
+    assert triple(f"{opening}\n\n{aside}\n\n{REASON}")["issue"][0] == opening
