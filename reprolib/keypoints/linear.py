@@ -1,15 +1,21 @@
 """Logistic regression as plain numbers, so that a fitted model is JSON and never a pickle."""
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from reprolib.atomic import replacing
 from reprolib.errors import InputError
 from reprolib.evaluation.intervals import Array
+from reprolib.readers.files import MB, read_bytes
 
 Weights = dict[str, float]
+FORMAT = 1
 
 
 def fit_weights(
@@ -50,3 +56,22 @@ def log_odds(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
 def probabilities(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
     """The model's probability for each row."""
     return np.asarray((1 + np.tanh(log_odds(features, weights) / 2)) / 2)
+
+
+def write_model(path: Path, model: Mapping[str, Any]) -> None:
+    """Save a fitted model's numbers, with the version of their format."""
+    with replacing(path) as partial:
+        partial.write_text(json.dumps({"format": FORMAT, **model}) + "\n", encoding="utf-8")
+
+
+def read_model(path: Path) -> Any:
+    """What :func:`write_model` saved."""
+    content = read_bytes(path, limit=MB)
+    try:
+        model = json.loads(content)
+        newer = model["format"] > FORMAT
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{path}: this is damaged, or is not a model's file") from None
+    if newer:
+        raise InputError(f"{path}: its format {model['format']} needs a newer reprolib")
+    return model

@@ -1,6 +1,5 @@
 """Turn an encoder's similarities into calibrated matches."""
 
-import json
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -13,10 +12,10 @@ from reprolib.atomic import replacing
 from reprolib.corpora.kpa import KpaSplit
 from reprolib.errors import InputError
 from reprolib.evaluation.intervals import Array
-from reprolib.keypoints.linear import fit_weights, probabilities
+from reprolib.keypoints.linear import fit_weights, probabilities, read_model, write_model
 from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
 from reprolib.keypoints.matching.groups import Group, groups_of
-from reprolib.readers.files import MB, read_bytes
+from reprolib.readers.files import read_bytes
 from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -115,8 +114,7 @@ class KeyPointMatcher(BaseEstimator):
                 with replacing(Path(folder) / "adapter.safetensors") as partial:
                     partial.write_bytes(self.encoder.adapter)
         model = {"encoder": encoder, "thresholds": self.thresholds_, "weights": self.weights_}
-        with replacing(Path(folder) / "matcher.json") as partial:
-            partial.write_text(json.dumps(model, indent=1) + "\n", encoding="utf-8")
+        write_model(Path(folder) / "matcher.json", model)
 
     @classmethod
     def load(cls, model: str | Path = "tuned") -> Self:
@@ -127,9 +125,8 @@ class KeyPointMatcher(BaseEstimator):
                 f"{model}: no matcher is saved there; give {' or '.join(SHIPPED)}, or the folder "
                 "that `reprolib reproduce 07` writes, build/models/key-points"
             )
-        content = read_bytes(path, limit=MB)
+        saved = read_model(path)
         try:
-            saved = json.loads(content)
             matcher = cls(_saved_encoder(saved["encoder"], folder))
             names = list(map(str, _SITUATIONS))
             matcher.thresholds_ = {name: float(saved["thresholds"][name]) for name in names}

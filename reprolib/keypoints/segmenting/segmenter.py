@@ -1,6 +1,5 @@
 """Our own segmenter: rank sentences, and cut those that make more than one statement."""
 
-import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -10,9 +9,15 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from reprolib.atomic import replacing
 from reprolib.errors import InputError
-from reprolib.keypoints.linear import Weights, fit_weights, log_odds, probabilities
+from reprolib.keypoints.linear import (
+    Weights,
+    fit_weights,
+    log_odds,
+    probabilities,
+    read_model,
+    write_model,
+)
 from reprolib.keypoints.segmenting.clauses import Clause, describe, split_clauses, wording
 from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
 from reprolib.text import Document, Span, words
@@ -146,14 +151,12 @@ class KeyStatementSegmenter(BaseEstimator):
         if not isinstance(self.encoder, SentenceEncoder) or self.encoder.adapter:
             raise InputError("only a segmenter with a plain pretrained encoder can be saved")
         model = {"encoder": self.encoder.name, "threshold": self.threshold_}
-        with replacing(Path(path)) as partial:
-            content = model | {"weights": self.weights_, "wording": self.wording_}
-            partial.write_text(json.dumps(content) + "\n", encoding="utf-8")
+        write_model(Path(path), model | {"weights": self.weights_, "wording": self.wording_})
 
     @classmethod
     def load(cls, path: str | Path = SHIPPED) -> Self:
         """A saved segmenter; by default the one that ships, trained on both debate corpora."""
-        saved = json.loads(Path(path).read_bytes())
+        saved = read_model(Path(path))
         segmenter = cls(SentenceEncoder(saved["encoder"]))
         segmenter.threshold_, segmenter.weights_ = saved["threshold"], saved["weights"]
         segmenter.wording_ = saved["wording"]
