@@ -82,7 +82,7 @@ _DELIVERED_FOR = re.compile(
     r"The (?:judgment|reasons) of (.{1,250}?) w(?:as|ere) delivered by\W*\d*\W*$"
 )
 _DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
-_SAYS_DISSENT = re.compile(
+SAYS_DISSENT = re.compile(
     r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
     r"|\bI\s+(?:am|find\s+myself)\s+in\s+(?:a|the)\s+minority"
 )
@@ -214,7 +214,7 @@ def _opening_headings(text: str) -> list[_Heading]:
 
 def _dissents(text: str, heading: _Heading, end: int) -> bool:
     in_heading = _DISSENT.search(text, heading.start, heading.end)
-    return bool(in_heading or _SAYS_DISSENT.search(text, heading.end, end))
+    return bool(in_heading or SAYS_DISSENT.search(text, heading.end, end))
 
 
 def _is_opinion(text: str, end: int, *, later: list[Opinion]) -> bool:

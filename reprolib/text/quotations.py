@@ -7,7 +7,8 @@ from reprolib.text.document import Document, Span
 # In characters. Further on, the closing mark has been lost, and some other passage's is found.
 _LONGEST, _LONGEST_INLINE = 8000, 1500
 _SET_APART = re.compile(r"(?:^|[:\r\n])[-\s]*\Z")
-_MARK = re.compile(r"""(?P<opens>[“«]|(?<![^\s(\[])"(?![\s,;:)]|\.(?!\.)))|[”»"]""")
+_MARK = re.compile(r"""[“«”»"]""")
+_OPENS = re.compile(r"""[“«]|(?<![^\s(\[])"(?![\s,;:)]|\.(?!\.))""")
 
 
 def quotations(document: Document) -> list[Span]:
@@ -18,7 +19,7 @@ def quotations(document: Document) -> list[Span]:
     """
     spans, opened = [], []
     for mark in _MARK.finditer(document.text):
-        if mark["opens"]:
+        if _OPENS.match(document.text, mark.start()):
             opened.append(mark.start())
         elif opened:
             start = opened.pop()

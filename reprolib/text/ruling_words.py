@@ -71,8 +71,8 @@ PRONOUN = _(
 )
 # "We affirm."
 NO_OBJECT = _(
-    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis|the grant of"
-    r"|the (?:trial |\w+ )?(?:lower)?court(?!')))"
+    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis"
+    r"|the grant of|the (?:trial |\w+ )?(?:lower)?court(?!')))"
 )
 
 _ADVERB = (

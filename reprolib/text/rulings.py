@@ -15,7 +15,7 @@ from reprolib.text.dispositions import (
     with_lead_ins,
 )
 from reprolib.text.document import Document, Opinion, Sentence, label_spans
-from reprolib.text.opinions import judges_behind, surnames, with_opinions
+from reprolib.text.opinions import SAYS_DISSENT, judges_behind, surnames, with_opinions
 from reprolib.text.quotations import quotations
 
 __all__ = [
@@ -112,6 +112,10 @@ def opinion_rulings(document: Document) -> list[Ruling]:
     document = with_opinions(document)
     own = replace(document, sentences=_own_words(document))
     parts = [sentences_of(own, opinion) for opinion in document.opinions]
+    for index, opinion in enumerate(document.opinions):
+        # "I dissent" under no dissenter's heading: whatever "I" would do is not the court's ruling.
+        if not opinion.judge and SAYS_DISSENT.search(document.text, opinion.start, opinion.end):
+            parts[index] = [each for each in parts[index] if not re.search(r"\bI\b", each.text)]
     rulings = [
         _closing_ruling(part)._replace(opinion=opinion)
         for part, opinion in zip(parts, document.opinions, strict=True)

@@ -199,6 +199,7 @@ def test_a_heading_run_on_from_the_line_before():
             "dismiss",
         ),
         # A dissent under no name, and a text that has lost its line breaks.
+        (["The order is reversed.", "I would affirm. I respectfully dissent."], "allow", "allow"),
         (["We reverse.", "DISSENT", "I would affirm."], "allow dismiss", "allow"),
         (
             [f"So. Lord Ash: {DISMISS} Lady Elm: {ALLOW} Lord Oak: I agree with Lady Elm."],
