@@ -14,7 +14,7 @@ commands = typer.Typer()
 @commands.command()
 def match(
     arguments: Annotated[
-        Path, typer.Argument(help="A table: arg_id, argument, and optionally topic and stance.")
+        Path, typer.Argument(help="A table: argument, and optionally arg_id, topic and stance.")
     ],
     key_points: Annotated[
         Path | None,

@@ -231,3 +231,12 @@ def test_the_shipped_models(downloaded, model, encoder):
     assert encoder in result["model"]
     assert all(ours in (theirs, None) for ours, theirs in zip(found, meant, strict=True))
     assert any(found)
+
+
+def test_rows_without_ids_take_their_numbers(tmp_path):
+    (tmp_path / "a.csv").write_text("Argument\nFines hurt, and badly.\n\nFines are fair.\n")
+    table = keypoints.read_texts(tmp_path / "a.csv", "argument")
+    assert table[["arg_id", "argument"]].to_numpy().tolist() == [
+        ["2", "Fines hurt, and badly."],
+        ["4", "Fines are fair."],
+    ]

@@ -11,11 +11,14 @@ from reprolib.readers.tables import read_table
 def read_texts(path: str | Path, kind: str) -> pd.DataFrame:
     """A table of one ``kind``, ``argument`` or ``key_point``, with KPA's columns.
 
-    ``topic`` and ``stance`` are optional. The table remembers its file, for messages.
+    ``topic`` and ``stance`` are optional, and without ids each row takes its number. The table
+    remembers its file, for messages.
     """
     aliases = {kind: [f"{kind}s", "text"], IDS[kind]: [f"{kind}_id", "id"]}
-    required, optional = [IDS[kind], kind], ["topic", "stance"]
-    table = read_table(path, required=required, optional=optional, aliases=aliases)
+    optional = [IDS[kind], "topic", "stance"]
+    table = read_table(path, required=[kind], optional=optional, aliases=aliases)
+    if IDS[kind] not in table:
+        table[IDS[kind]] = table.index.astype(str)
     table.attrs["name"] = str(path)
     check_table(table, kind)
     return table
