@@ -101,7 +101,8 @@ def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
     handle = characters.raw
     places = {number: _origin(handle, number.start()) for number in found}
     beside = ([n for n in found if abs(places[n][0] - x) < 10] for x, _ in places.values())
-    column = sorted(max(beside, key=len), key=lambda number: -places[number][1])
+    column = max(beside, key=len)
+    column.sort(key=lambda number: -places[number][1])
     (x, top), (_, bottom) = places[column[0]], places[column[-1]]
     values = [int(number[0]) for number in column]
     steps = [after - before for before, after in pairwise(values)]
