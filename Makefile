@@ -1,10 +1,10 @@
 # Every target builds .venv/ first, when it is missing or its versions have changed.
-VENV ?= .venv
+VENV := .venv
 BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.ready
 PYTHON ?= python3
 # CONDA= (empty) chooses venv and pip even where conda is installed.
-CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null)))
 
 REPROLIB_MIRROR ?= $(abspath $(wildcard ../shared/data))
 export REPROLIB_MIRROR
@@ -52,11 +52,12 @@ course: $(READY) ## Write the students' and the instructor's notebooks to build/
 	"$(BIN)/reprolib" course build/course
 
 $(READY): environment.yml pyproject.toml
+	rm -rf "$(VENV)"
 ifneq ($(CONDA),)
 	"$(CONDA)" env create --yes --quiet --prefix "$(abspath $(VENV))" --file environment.yml
 	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
 else
-	$(PYTHON) -m venv --clear "$(VENV)"
+	$(PYTHON) -m venv "$(VENV)"
 	sed -n 's/pytorch-cpu/torch/; s/matplotlib-base/matplotlib/; /- python=/d; s/^ *- \(.*==.*\)/\1/p' \
 		environment.yml > "$(VENV)/pins.txt"
 	"$(BIN)/python" -m pip install --quiet --constraint "$(VENV)/pins.txt" --editable ".[study,dask,dev]"

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -36,6 +37,8 @@ for module in study, data, *_TOPICS, course:
 def main() -> None:
     """Run a command, and turn what the user can mend into one line and a non-zero exit."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # decisions are in any script
     try:
         app(prog_name="reprolib")
     except (ReprolibError, OSError, ModuleNotFoundError) as error:

@@ -45,6 +45,8 @@ def explain(error: Exception) -> str:
             f"this needs {package}, which comes with the '{extra}' extra: "
             f"run pip install '.[{extra}]' in a clone of reprolib"
         )
+    if isinstance(error, FileExistsError):  # only making a folder raises this
+        return f"{error.filename}: is a file, not a folder"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return " ".join(_CONTROL.sub(" ", str(error)).split())

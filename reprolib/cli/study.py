@@ -1,6 +1,7 @@
 """``reprolib reproduce`` and ``reprolib verify``."""
 
 import os
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,9 +76,9 @@ def verify(
     with TemporaryDirectory(prefix="reprolib-") as empty:
         if cold:
             os.environ["REPROLIB_RESULTS"] = empty
-        # The overview draws the scoreboard, and rows left by an earlier check must not be in it.
-        for old in out.glob("figures/**/scoreboard.csv"):
-            old.unlink()
+        # The overview draws every notebook's rows, also those of notebooks that are not run now.
+        shutil.rmtree(out, ignore_errors=True)
+        shutil.copytree(places.published() / "figures", out / "figures")
         outcomes = runner.reproduce(numbers or [], data="real", out=out)
     differing = 0
     for name in [outcome.name for outcome in outcomes if not outcome.error]:

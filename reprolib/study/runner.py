@@ -120,7 +120,7 @@ def _publish(stage: Path, folder: Path, notebook: Path) -> None:
     with FileLock(cache_dir() / "publish.lock"):
         fresh = _copy_folder(stage / "figures", figures)
         for path in figures.glob("*"):
-            if path.suffix in (".csv", ".png") and path not in fresh:
+            if path.suffix in (".csv", ".png", ".json") and path not in fresh:
                 path.unlink()
         _copy_folder(stage / "models", models)
         _copy(stage / notebook.name, folder / "notebooks" / notebook.name)

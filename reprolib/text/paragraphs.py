@@ -11,6 +11,7 @@ from reprolib.text.tokens import stop_words
 LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 _NUMBER = re.compile(r"(?:\[(\d{1,3})\]\.?\s*|¶\s*(\d{1,4})\.?\s*|(\d{1,3}(?:\.\d{1,2})*)\.\s+)")
 _CLOSED = re.compile(r"""[.?!:;…]["'”’»)\]\s]*$""")
+_NEXT_ITEM = re.compile(r";(?: and| or| et)?$")
 _BREAKS = re.compile(r"\r\n|[\r\n]")
 _OPENERS = "\"'“‘«([ \xa0"
 _WIDEST_WRAP = 140
@@ -72,6 +73,8 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
 def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, width: int) -> bool:
     if _NUMBER.fullmatch(line + " ") and opens:
         return False  # a number that stands above its paragraph
+    if _NEXT_ITEM.search(line[-6:]) and _NUMBER.match(following):
+        return True
     closed = bool(_CLOSED.search(line[-8:]))
     last = line.rsplit(None, 1)[-1]
     runs_on = following[0].islower() and not line.islower()

@@ -35,3 +35,9 @@ def test_an_output_never_replaces_an_input(folder, reprolib_command):
     done = reprolib_command("outcome", "a.txt", "--output", "./a.txt", cwd=folder)
     assert "is an input" in done.stderr
     assert (folder / "a.txt").read_text().startswith("The notice")
+
+
+def test_any_script_is_printed_whatever_the_locale(tmp_path, reprolib_command):
+    (tmp_path / "a.txt").write_text("Mr Δήμου sued, and I would allow the appeal.", "utf-8")
+    done = reprolib_command("outcome", "a.txt", cwd=tmp_path, PYTHONIOENCODING="cp1252")
+    assert "Δήμου" in done.stdout

@@ -85,3 +85,8 @@ def test_words_in_any_script(text, expected):
 def test_overlapping_spans_of_one_label_count_once():
     assert label_spans([Span(0, 10)], [Span(0, 3, "a"), Span(0, 3, "a"), Span(1, 4, "a")]) == [None]
     assert label_spans([Span(0, 10)], [Span(0, 3, "a"), Span(5, 9, "a")]) == ["a"]
+
+
+def test_the_items_of_an_order_are_paragraphs():
+    order = Document.from_text("1. the appeal is dismissed; and\n2. no question is certified.")
+    assert order.texts == ["the appeal is dismissed; and", "no question is certified."]

@@ -27,7 +27,8 @@ def _parse(block: str, number: int) -> Document:
         if unit["kind"] == "K":
             statements.append(Span(start, end))
             gists.append(unit["gist"])
-    meta = {"corpus": corpus, "topic": topic, "thread": topic, "key_statements": tuple(statements)}
+    meta: dict[str, object] = {"corpus": corpus, "topic": topic, "thread": topic}
+    meta["key_statements"] = tuple(statements)
     if corpus == "room-for-debate":
         units = [span._replace(label="premise") for span in statements]
         meta["gists"] = tuple(gists)
