@@ -34,7 +34,12 @@ _STATES_ISSUE = re.compile(
     r"|\b(?:this|these|the) (?:appeals?|cases?) (?:\w+ly )?"
     r"(?:concerns?|raises?|(?:is|are) (?:about|concerned with)|turns? on)\b"
     r"|\b(?:issues?|questions?) (?:in|on|raised by) (?:this|these|the) (?:appeal|case)"
-    r"|\b(?:issues?|questions?) (?:before|for) (?:us|th\w+ (?:supreme )?court)\b",
+    r"|\b(?:issues?|questions?) (?:before|for) (?:us|th\w+ (?:supreme )?court)\b"
+    r"|\b(?:we|I|this court) (?:\w+ )?(?:must|(?:have|has|need|asked|required|called upon) to)"
+    r" (?:\w+ )?(?:decide|determine|consider|resolve|address) whether\b"
+    r"|\b(?:requires?|asks?) (?:us|th\w+ court) to (?:decide|determine|consider) whether\b"
+    r"|\b(?:presents?|raises?) the (?:\w+ )?(?:issue|question) (?:of )?whether\b"
+    r"|\bat issue\b.{0,30}\bis whether\b",
     re.IGNORECASE,
 )
 _REPORTS_ARGUMENT = re.compile(r"\b(?:submit(?:s|ted)?|contend(?:s|ed)?|argue[sd]?) that\b")
@@ -127,7 +132,7 @@ def _cues(text: str) -> set[str | None]:
 
 
 def _from_parts(case: Document) -> Document:
-    """Outcomes are conclusions. A French analysis is all reasons; an American one is not."""
+    """Outcomes are conclusions, and rules find issues. Only a French analysis is all reasons."""
     document = Document.from_text(case.text, id=case.id, language=case.language, meta=case.meta)
     roles = {
         "Outcome": "conclusion",
@@ -139,6 +144,9 @@ def _from_parts(case: Document) -> Document:
         spans = (s for s in case.annotations if (s.annotator, s.label) == ("A1", part))
         for index, covered in enumerate(label_spans(document.sentences, spans)):
             labels[index] = roles.get(part, "other") if covered else labels[index]
+    for index, text in enumerate(document.texts):
+        if labels[index] != "conclusion" and _STATES_ISSUE.search(text):
+            labels[index] = "issue"
     return with_labels(document, labels)
 
 
