@@ -60,9 +60,9 @@ def decode(data: bytes, name: str | Path, *, encoding: str | None = None) -> str
         return ""
     encodings = ["utf-8", *filter(None, [encoding]), "windows-1252"]
     text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
-    if text is None or "\0" in text:
+    if text is None or text.count("\0") * 1000 > len(text):
         raise InputError(f"{name}: this is not a text file (if it should be, save it as UTF-8)")
-    return text
+    return text.replace("\0", " ")  # text copied out of a PDF can hold a few stray ones
 
 
 def open_zip(data: bytes, name: str | Path, *, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:

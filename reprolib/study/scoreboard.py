@@ -46,7 +46,7 @@ def _plot_findings(findings: pd.DataFrame, ax: "Axes") -> None:
             columns[chosen], rows[chosen], marker, color=colour, mec="0.35", mew=0.4, label=verdict
         )
     _name_rows(findings.drop_duplicates("measure"), ax)
-    ax.set(xlim=(-0.6, columns.max(initial=1) + 0.6), xticks=[], xlabel="a mark a corpus")
+    ax.set(xlim=(-0.6, columns.max(initial=1) + 0.6), xticks=[], xlabel="one per corpus")
     ax.set_title("Findings")
 
 

@@ -544,3 +544,9 @@ def test_no_sentence_runs_on_into_the_next_judges_opinion(read):
 def test_the_days_in_a_list_of_dates_number_no_paragraph(read):
     dates = ["3 May", "4 May 2020", "5 October"]
     assert read("\n\n".join(dates).encode(), ".txt").texts == dates
+
+
+def test_a_stray_null_character_in_a_long_text_is_a_space(tmp_path):
+    path = tmp_path / "copied.txt"
+    path.write_text("The notice was late. " * 100 + "See pages 31\x0034.")
+    assert read_decision(path).texts[-1] == "See pages 31 34."
