@@ -35,7 +35,7 @@ lint: $(READY) ## Check style, types and the direction of imports
 	"$(BIN)/lint-imports"
 
 lab: $(READY) ## Open the notebooks in JupyterLab
-	"$(BIN)/jupyter" lab notebooks $(ARGS)
+	"$(BIN)/jupyter" lab --LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb $(ARGS)
 
 bench: $(READY) ## Time the package beside its peers, into benchmarks/results.csv
 	"$(BIN)/python" -m benchmarks $(ARGS)
