@@ -34,7 +34,7 @@ def test_the_core_works_alone_and_the_study_with_its_extra(origin, tmp_path):
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=tmp_path)
         url = next(tmp_path.glob("reprolib-*.whl")).as_uri()
     else:
-        url = f"git+{ROOT.as_uri()}"
+        url = f"git+{ROOT.as_uri()}".replace(":///", "://localhost/")  # older pips need a host
     venv.create(tmp_path / "env", with_pip=True, symlinks=True)
     install = [tmp_path / "env/bin/pip", "install", "--no-compile", "-c", pins(tmp_path)]
     reprolib = tmp_path / "env/bin/reprolib"
