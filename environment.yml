@@ -19,7 +19,6 @@ dependencies:
   - jinja2==3.1.6
   - joblib==1.6.0
   - jupyterlab==4.6.4
-  - lightgbm==4.7.0
   - lxml==6.1.3
   - matplotlib-base==3.11.2
   - mypy==2.3.0

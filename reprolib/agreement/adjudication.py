@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from reprolib.agreement.coding import distinct_ratings
-from reprolib.evaluation.intervals import Array, case_codes, ratio
+from reprolib.agreement.ratings import distinct_ratings
+from reprolib.arrays import Array
+from reprolib.evaluation.intervals import case_codes, ratio
 
 _DESCRIPTION = ("item", "document", "text", "start", "end")
 

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from reprolib.agreement.coding import Coded, encode, estimates, sum_by
+from reprolib.agreement.ratings import Coded, encode, estimates, sum_by
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, Estimate, ratio
+from reprolib.evaluation.intervals import Estimate, ratio
 
 NAMES = ("observed", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from reprolib.agreement.coding import encode_labels
+from reprolib.agreement.ratings import encode_labels
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation.intervals import (
-    Array,
     Estimate,
     bootstrap,
     case_codes,

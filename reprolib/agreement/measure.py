@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reprolib.agreement.coding import Coded, encode, estimates
 from reprolib.agreement.coefficients import NAMES, nominal_coefficients, ordered_alpha, pairings
 from reprolib.agreement.cohen import ONE_LABEL, penalty_matrix
 from reprolib.agreement.pairs import MOST_RESAMPLED_CELLS, Pairs, affordable
+from reprolib.agreement.ratings import Coded, encode, estimates
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 
 MEASURES = ("cohen_kappa", *NAMES)
 ENDS = ["value", "low", "high"]

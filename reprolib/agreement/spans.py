@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from reprolib.agreement.coding import estimates
+from reprolib.agreement.ratings import estimates
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, ratio
+from reprolib.evaluation.intervals import ratio
 from reprolib.readers.annotations import annotators_of
 from reprolib.text import Document
 

@@ -21,19 +21,24 @@ from reprolib.augment.words import Counterfactual, Delete, DropStopWords, Insert
 
 # These need scikit-learn, which takes longer to import than a command takes to run.
 if TYPE_CHECKING:
-    from reprolib.augment.blend import SubjectBlend, subject_cues
-    from reprolib.augment.comparison import compare_augmenters, controls, mean_f1, run_trials
-    from reprolib.augment.features import WordWeights
-    from reprolib.augment.mining import mine_terms
-    from reprolib.augment.multilabel import (
+    from reprolib.augment.subjects.blend import SubjectBlend, subject_cues
+    from reprolib.augment.subjects.comparison import (
+        compare_augmenters,
+        controls,
+        mean_f1,
+        run_trials,
+    )
+    from reprolib.augment.subjects.features import WordWeights
+    from reprolib.augment.subjects.mining import mine_terms
+    from reprolib.augment.subjects.multilabel import (
         BinaryRelevance,
         Chain,
         LabelPowerset,
         MultiLabelKNN,
         TunedThreshold,
     )
-    from reprolib.augment.ridge import SubjectRidge
-    from reprolib.augment.sampling import LabelSmote, TextSampler, label_matrix
+    from reprolib.augment.subjects.ridge import SubjectRidge
+    from reprolib.augment.subjects.sampling import LabelSmote, TextSampler, label_matrix
 
 _LATE = ("sampling", "features", "multilabel", "mining", "ridge", "comparison", "blend")
 
@@ -50,6 +55,6 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     for module in _LATE if name in __all__ else ():
-        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+        if found := getattr(import_module(f"{__name__}.subjects.{module}"), name, None):
             return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
+from reprolib.arrays import Array
 from reprolib.augment.edits import Augmented, Change, apply
 from reprolib.augment.protection import Protection, Scan
-from reprolib.augment.tokens import Array
 from reprolib.errors import InputError
 
 Labels = Iterable[Any]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.augment.protection import Scan
-from reprolib.augment.tokens import PLAIN_SPACE, Array
+from reprolib.augment.tokens import PLAIN_SPACE
 from reprolib.text import Span
 
 Change = tuple[int, int, str]  # an Edit's fields, as a plain tuple for speed

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.augment.references import OTHER, WORD_KINDS
-from reprolib.augment.tokens import Array, tokenize
+from reprolib.augment.tokens import tokenize
 from reprolib.text.tokens import lemma, stop_words
 
 _PAIR_SLOTS = 2**17

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.augment import references
 from reprolib.augment.lexicon import Lexicon
-from reprolib.augment.tokens import CURRENCIES, SIGN, SPACE, Array, Tokens, fold, tokenize
+from reprolib.augment.tokens import CURRENCIES, SIGN, SPACE, Tokens, fold, tokenize
 from reprolib.errors import InputError
 from reprolib.text import WORD, Span, guess_language
 

@@ -8,7 +8,8 @@ import re
 
 import numpy as np
 
-from reprolib.augment.tokens import CAPITAL, DIGIT, SPACE, STOP, Array, Tokens
+from reprolib.arrays import Array
+from reprolib.augment.tokens import CAPITAL, DIGIT, SPACE, STOP, Tokens
 from reprolib.text.tokens import stop_words
 
 # x any other word    C any other word with a capital    N a word with a digit at either end

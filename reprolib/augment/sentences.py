@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.augment.base import Augmenter, Draw, Labels, label_set
 from reprolib.augment.edits import Change, removals
 from reprolib.augment.protection import Protection, Scan
-from reprolib.augment.tokens import Array
 from reprolib.errors import InputError
 from reprolib.text import split_sentences
 

@@ -2,15 +2,13 @@
 
 import unicodedata
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from reprolib.arrays import Array
 from reprolib.text.tokens import WORD
-
-Array = NDArray[Any]
 
 SPACE, LETTER, CAPITAL, DIGIT, STOP, SIGN, PLAIN_SPACE = (2**bit for bit in range(7))
 CURRENCIES = "$£€¥₹"

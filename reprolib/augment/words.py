@@ -7,11 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.augment.base import Augmenter, Draw
 from reprolib.augment.edits import Change, removals
 from reprolib.augment.protection import Scan
 from reprolib.augment.thesaurus import Thesaurus
-from reprolib.augment.tokens import CAPITAL, SPACE, Array
+from reprolib.augment.tokens import CAPITAL, SPACE
 from reprolib.text import stop_words
 
 _GENDERED = """he/she him/her his/hers himself/herself mr/ms man/woman men/women male/female

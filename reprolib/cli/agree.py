@@ -71,7 +71,7 @@ def agree(
 ) -> None:
     """Measure how far annotators agree: overall, per label and per pair."""
     from reprolib import agreement
-    from reprolib.agreement import presentation
+    from reprolib.agreement import report as presentation
     from reprolib.pages import write_page
     from reprolib.readers.annotations import names_of
     from reprolib.readers.ratings import read_ratings

@@ -36,9 +36,9 @@ def collect(
     """Download judgments from Find Case Law, under its licence. Run it again to resume."""
     from tqdm import tqdm
 
-    from reprolib.outcomes import collector
+    from reprolib.corpora import find_case_law
 
-    judgments = collector.collect(
+    judgments = find_case_law.collect(
         folder,
         licensed=licensed,
         courts=court or ["uksc"],

@@ -1,15 +1,15 @@
 """The public corpora as Documents. With ``sample=True``, each loader gives fictional stand-ins."""
 
-from reprolib.corpora.build_roles import build
-from reprolib.corpora.bva_decisions import BVA_TYPES, bva
-from reprolib.corpora.cassation_rulings import cassation
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.in_ext_summaries import IN_EXT_SECTIONS, in_ext
+from reprolib.corpora.judgments.build import build
+from reprolib.corpora.judgments.bva import BVA_TYPES, bva
+from reprolib.corpora.judgments.cassation import cassation
+from reprolib.corpora.judgments.in_ext import IN_EXT_SECTIONS, in_ext
+from reprolib.corpora.judgments.lex_rosetta import LEX_ROSETTA_TYPES, lex_rosetta
+from reprolib.corpora.judgments.singapore import singapore
+from reprolib.corpora.judgments.uk_supreme_court import uk_abs, uksc_labels
 from reprolib.corpora.labels import ROLE_NAMES, ROLES, role_of, roles_of
-from reprolib.corpora.lex_rosetta_spans import LEX_ROSETTA_TYPES, lex_rosetta
-from reprolib.corpora.singapore_catchwords import singapore
 from reprolib.corpora.sources import SOURCES
-from reprolib.corpora.uk_supreme_court import uk_abs, uksc_labels
 
 __all__ = [
     "BVA_TYPES",

@@ -1,6 +1,6 @@
 """The rules of evaluation as code: splits by case, intervals, paired tests and grids."""
 
-from reprolib.evaluation.classification import f1_difference, f1_interval
+from reprolib.evaluation.f1 import f1_difference, f1_interval
 from reprolib.evaluation.grids import run_grid
 from reprolib.evaluation.intervals import (
     Estimate,

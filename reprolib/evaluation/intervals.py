@@ -1,15 +1,15 @@
 """95% intervals by a percentile bootstrap over cases (Efron and Tibshirani, 1993)."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 
-Array = NDArray[Any]
 _CELLS_AT_ONCE = 2_000_000
 
 

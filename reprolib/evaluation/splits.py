@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, case_codes
+from reprolib.evaluation.intervals import case_codes
 
 
 def split_cases(

@@ -1,7 +1,7 @@
 """Outcome prediction for UK appeals, after Strickson and De La Iglesia (ICISS 2020).
 
 Reading the outcome that a decision states is in :mod:`reprolib.text.rulings`, and downloading
-judgments is in :mod:`reprolib.outcomes.collector`.
+judgments is in :mod:`reprolib.corpora.find_case_law`.
 """
 
 from reprolib.outcomes.audit import (
@@ -21,8 +21,8 @@ from reprolib.outcomes.cases import (
     keep_opening,
     read_case,
 )
-from reprolib.outcomes.grid import classifiers, feature_sets, search_budget, topic_model
 from reprolib.outcomes.ngrams import Ngrams, Vocabulary, count_ngrams
+from reprolib.outcomes.paper import classifiers, feature_sets, search_budget, topic_model
 from reprolib.outcomes.preprocessing import preprocess, vocabulary_sizes
 from reprolib.outcomes.search import Tunable, random_search, search_and_test
 from reprolib.outcomes.views import describe, view_features

@@ -11,8 +11,8 @@ from sklearn.decomposition import KernelPCA
 from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from reprolib.arrays import Array
 from reprolib.evaluation import case_folds
-from reprolib.evaluation.intervals import Array
 from reprolib.outcomes.search import Split
 from reprolib.parallel import cached_map
 

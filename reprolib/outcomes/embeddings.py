@@ -11,7 +11,7 @@ from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from gensim.models.doc2vec_inner import train_document_dm
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from reprolib.evaluation.intervals import Array
+from reprolib.arrays import Array
 
 _LONGEST_PIECE = 10_000  # gensim silently ignores a text's words beyond this many
 

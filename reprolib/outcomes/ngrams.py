@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 
 
 class Ngrams(NamedTuple):

@@ -11,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import ParameterGrid, ParameterSampler, StratifiedKFold
 from sklearn.utils import _safe_indexing
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 from reprolib.parallel import cached_map
 
 Settings = dict[str, Any]

@@ -8,8 +8,8 @@ from pathlib import Path
 from bs4.dammit import EncodingDetector
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import PAGE_NUMBER, Block, lay_out, lay_out_text
 from reprolib.readers.files import MB, OLD_OFFICE, ZIP, decode, read_bytes
+from reprolib.readers.formats.blocks import PAGE_NUMBER, Block, lay_out, lay_out_text
 from reprolib.text import Document, Opinion, Paragraph, Span
 from reprolib.text.opinions import with_opinions
 
@@ -87,11 +87,11 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
     """Plain text, or another format's blocks. The content decides, since downloads get misnamed."""
     suffix = path.suffix.lower()
     if re.search(rb"%PDF-\d", data[:1024]) and (suffix == ".pdf" or data.startswith(b"%PDF")):
-        from reprolib.readers.pdf import pdf_blocks
+        from reprolib.readers.formats.pdf import pdf_blocks
 
         return pdf_blocks(data, path)
     if data.startswith(ZIP):
-        from reprolib.readers.word import word_blocks
+        from reprolib.readers.formats.word import word_blocks
 
         return word_blocks(data, path)
     if data.startswith(OLD_OFFICE):
@@ -107,11 +107,11 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
     )  # as browsers
     is_akoma_ntoso = _XML.match(text) and "akomaNtoso" in text[:4096]
     if not is_akoma_ntoso and (_HTML.match(text) or suffix in (".html", ".htm", ".xhtml")):
-        from reprolib.readers.web_pages import web_page_blocks
+        from reprolib.readers.formats.web_pages import web_page_blocks
 
         return web_page_blocks(text, path) if "<" in text else text
     if _XML.match(text) or suffix == ".xml":
-        from reprolib.readers.akoma_ntoso import akoma_ntoso_blocks
+        from reprolib.readers.formats.akoma_ntoso import akoma_ntoso_blocks
 
         return akoma_ntoso_blocks(text, path)
     if suffix in (".csv", ".tsv", ".json", ".jsonl"):

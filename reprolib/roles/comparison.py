@@ -12,11 +12,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation import case_folds, f1_interval
 from reprolib.parallel import cached_map
 from reprolib.roles.context import LEAST_DOCUMENTS, NO_ROLE, ContextModel, Labels, labelled
-from reprolib.roles.features import Array, terms
+from reprolib.roles.features import terms
 from reprolib.roles.forest import forest_pipeline
 from reprolib.roles.sentences import SentenceBySentence
 from reprolib.text import Document, words

@@ -11,10 +11,10 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.roles import features, scorer
 from reprolib.roles.cues import CUES
-from reprolib.roles.features import Array
 from reprolib.roles.network import Network
 from reprolib.text import Document
 

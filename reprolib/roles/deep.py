@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import f1_score
 from torch import Tensor, nn
 
-from reprolib import neural
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.roles.features import Array
+from reprolib.learning import neural
 from reprolib.roles.sentences import Examples, hold_out
 from reprolib.text import words
 

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
+from reprolib.arrays import Array
 from reprolib.evaluation import Estimate, bootstrap, case_folds, ratio
-from reprolib.roles.features import Array
 from reprolib.roles.forest import SamplingError
 from reprolib.roles.projection import summary_and_text
 from reprolib.text import Document

@@ -6,16 +6,13 @@ Nothing here depends on capitals or line breaks, so a file gives one answer howe
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from reprolib.arrays import Array
 from reprolib.roles.cues import CUE_OF, CUES
 from reprolib.text import Document, words
-
-Array = NDArray[Any]
 
 _CUE_COLUMN = {cue: column for column, cue in enumerate(CUES)}
 _DIGIT = re.compile(r"\d")

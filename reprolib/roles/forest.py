@@ -18,8 +18,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import ParameterGrid
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.roles.features import Array
 from reprolib.roles.sentences import Examples, hold_out
 from reprolib.text import words
 

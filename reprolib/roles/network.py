@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import softmax
 
-from reprolib.roles.features import Array
+from reprolib.arrays import Array
 
 Step = tuple[Array, Callable[[Array], Array]]
 

@@ -8,8 +8,8 @@ from itertools import chain, repeat
 import numpy as np
 from scipy import sparse
 
+from reprolib.arrays import Array
 from reprolib.roles.cues import CUE_OF
-from reprolib.roles.features import Array
 
 FOLDS = 4
 PENALTY = 2.5

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.roles.context import Labels, by_document, labelled
-from reprolib.roles.features import Array
 from reprolib.text import Document
 
 Examples = tuple[Sequence[str], Sequence[Any]]

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.atomic import replacing
 from reprolib.errors import InputError
 from reprolib.readers.files import MB, ZIP, open_zip, read_bytes
 from reprolib.roles.context import MOST_LABELS, ContextModel
-from reprolib.roles.features import Array
 from reprolib.text import Document
 
 # The features and cue words are part of the format: a change to them needs a new version.

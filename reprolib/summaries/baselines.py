@@ -9,10 +9,11 @@ from zlib import crc32
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.extracts import Extract
-from reprolib.summaries.features import Array, surface, topics
+from reprolib.summaries.features import surface, topics
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import tokens
 from reprolib.summaries.selection import best_first

@@ -9,11 +9,12 @@ from scipy import sparse
 from scipy.ndimage import convolve1d, gaussian_filter1d
 from sklearn.preprocessing import normalize
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.summaries.baselines import Selection, Summariser, in_sections
 from reprolib.summaries.cues import LEARNT_FROM, find_cues
 from reprolib.summaries.extracts import Extract
-from reprolib.summaries.features import HASHES, Array, cohesion, likeness, phrase_counts
+from reprolib.summaries.features import HASHES, cohesion, likeness, phrase_counts
 from reprolib.summaries.memo import lengths, once_per_document
 from reprolib.summaries.selection import cover
 from reprolib.text import Document

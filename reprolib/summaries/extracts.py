@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.summaries.features import Array
 from reprolib.summaries.structure import (
     CONCLUSION,
     CONTEXT,

@@ -6,16 +6,15 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
+from reprolib.arrays import Array
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import SECTIONS, find_sections
 from reprolib.text import Document, label_spans, stop_words
 
-Array = NDArray[Any]
 Columns = dict[str, Array]
 EMPHASES = ("bold", "italic", "underline", "indent")
 HASHES = 2**20

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
-from reprolib.summaries.features import Array
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.selection import cover

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.naive_bayes import CategoricalNB
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.summaries.baselines import Selection, Summariser
 from reprolib.summaries.extracts import LEFT_OUT, Extract
-from reprolib.summaries.features import HASHES, Array, Columns, emphasis, hashed, surface
+from reprolib.summaries.features import HASHES, Columns, emphasis, hashed, surface
 from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.summaries.selection import best_first
 from reprolib.text import Document

@@ -6,7 +6,8 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 from scipy.special import ndtr
 
-from reprolib.summaries.features import Array, pair_counts
+from reprolib.arrays import Array
+from reprolib.summaries.features import pair_counts
 from reprolib.summaries.memo import lengths
 from reprolib.text import Document
 

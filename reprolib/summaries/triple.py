@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
-from reprolib.summaries.features import Array, cohesion, topics
+from reprolib.summaries.features import cohesion, topics
 from reprolib.summaries.memo import lengths, sentence_words
 from reprolib.summaries.structure import CONCLUSION, INTRODUCTION, REASONING, find_sections
 from reprolib.summaries.voices import (

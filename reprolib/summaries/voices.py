@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
-from reprolib.summaries.features import Array
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import annex_start
 from reprolib.text import Document, Opinion, label_spans

@@ -3,7 +3,7 @@
 from reprolib.text.document import Document, Opinion, Sentence, Span, label_spans
 from reprolib.text.paragraphs import Paragraph, split_paragraphs
 from reprolib.text.sentences import split_sentences
-from reprolib.text.tokens import WORD, guess_language, lemma, stem, stop_words, words
+from reprolib.text.tokens import WORD, duplicate_key, guess_language, lemma, stem, stop_words, words
 
 __all__ = [
     "WORD",
@@ -12,6 +12,7 @@ __all__ = [
     "Paragraph",
     "Sentence",
     "Span",
+    "duplicate_key",
     "guess_language",
     "label_spans",
     "lemma",

@@ -1,7 +1,7 @@
 """The one form that every corpus and every user's file takes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from typing import Any, NamedTuple, Self
 
@@ -120,6 +120,12 @@ class Document:
     def labels(self) -> list[str | None]:
         """Each sentence's label."""
         return [sentence.label for sentence in self.sentences]
+
+    def with_labels(self, labels: Iterable[str | None] | None) -> Self:
+        """The same document with these sentence labels, or with none."""
+        labels = [None] * len(self.sentences) if labels is None else labels
+        pairs = zip(self.sentences, labels, strict=True)
+        return replace(self, sentences=tuple(old._replace(label=new) for old, new in pairs))
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.sentences)} sentences>"

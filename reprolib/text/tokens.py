@@ -40,6 +40,15 @@ def words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", text).lower())  # type: ignore[no-any-return]
 
 
+def duplicate_key(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or punctuation.
+
+    >>> duplicate_key("Appeal  allowed.") == duplicate_key("appeal allowed")
+    True
+    """
+    return " ".join(words(text))
+
+
 @cache
 def stop_words(language: str = "en") -> frozenset[str]:
     """The function words of a language, negations included."""

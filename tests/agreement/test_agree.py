@@ -12,7 +12,7 @@ from pytest import approx
 from typer.testing import CliRunner
 
 from reprolib import agreement
-from reprolib.agreement import presentation
+from reprolib.agreement import report as presentation
 from reprolib.cli import app
 from reprolib.errors import InputError
 from reprolib.readers.ratings import read_ratings

@@ -11,7 +11,9 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats import inter_rater
 
 from reprolib import agreement
-from reprolib.agreement import coding, pairs, presentation
+from reprolib.agreement import pairs
+from reprolib.agreement import ratings as coding
+from reprolib.agreement import report as presentation
 from reprolib.errors import InputError
 from reprolib.text import Document, Span
 

@@ -28,13 +28,13 @@ from reprolib.augment import (
     TunedThreshold,
     WordWeights,
     compare_augmenters,
-    comparison,
     controls,
     label_matrix,
     mean_f1,
     run_trials,
 )
-from reprolib.augment.multilabel import macro_f1
+from reprolib.augment.subjects import comparison
+from reprolib.augment.subjects.multilabel import macro_f1
 from reprolib.errors import InputError
 from reprolib.evaluation import f1_interval
 from reprolib.text import words

@@ -4,11 +4,11 @@ from collections import Counter
 import pytest
 
 from reprolib import corpora
-from reprolib.corpora.bva_decisions import _with_consensus
+from reprolib.corpora.judgments.bva import _with_consensus
+from reprolib.corpora.judgments.singapore import split_report
+from reprolib.corpora.judgments.uk_supreme_court import _repeats
 from reprolib.corpora.sample import cases
 from reprolib.corpora.sample.examples import write_examples
-from reprolib.corpora.singapore_catchwords import split_report
-from reprolib.corpora.uk_supreme_court import _repeats
 from reprolib.errors import InputError
 from reprolib.text import Document, Span
 

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from reprolib.errors import InputError
 from reprolib.outcomes import Tunable, Vocabulary, count_ngrams, random_search, search_and_test
-from reprolib.outcomes.grid import BUDGETS, classifiers, feature_sets
+from reprolib.outcomes.paper import BUDGETS, classifiers, feature_sets
 
 TEXTS = st.lists(
     st.lists(st.sampled_from(["a", "ab", "b", "é", "a1"]), max_size=9).map(" ".join),

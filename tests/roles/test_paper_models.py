@@ -6,8 +6,9 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from reprolib import corpora, neural
+from reprolib import corpora
 from reprolib.errors import InputError
+from reprolib.learning import neural
 from reprolib.roles.comparison import cross_predict, role_models
 from reprolib.roles.deep import ENCODERS, NeuralClassifier
 from reprolib.roles.experiment import run_quarter, sentence_table

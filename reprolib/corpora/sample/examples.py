@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from reprolib.atomic import replacing
-from reprolib.corpora.bva_decisions import bva
+from reprolib.corpora.judgments.bva import bva
 from reprolib.corpora.labels import role_of
 from reprolib.corpora.sample import FOLDER, cases
 from reprolib.corpora.sources import files_in

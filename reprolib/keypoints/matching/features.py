@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from reprolib.evaluation.intervals import Array, ratio
+from reprolib.arrays import Array
+from reprolib.evaluation.intervals import ratio
 from reprolib.keypoints.matching.groups import Group, groups_of
 from reprolib.text import stem, stop_words, words
 from reprolib.text.encoders import Encoder, Vectors, unit

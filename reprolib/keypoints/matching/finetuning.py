@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from reprolib.arrays import Array
 from reprolib.cache import cached
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 from reprolib.keypoints.matching.groups import groups_of
 from reprolib.parallel import cached_map
 from reprolib.pretrained import model_path
@@ -91,7 +91,7 @@ def _train(
     import torch
     from safetensors.torch import save
 
-    from reprolib.neural import seeded
+    from reprolib.learning.neural import seeded
 
     texts = sorted({text for lesson in lessons for side in lesson[:2] for text in side})
     parts = [texts[part::_PARTS] for part in range(_PARTS)]
@@ -137,7 +137,7 @@ def _without(vectors: Any, topic: Any) -> Any:
 
 
 def _lower_layers(texts: list[str], *, base: SentenceEncoder, layers: int) -> dict[str, Array]:
-    from reprolib.neural import batches, pad
+    from reprolib.learning.neural import batches, pad
 
     network, states = _Network(base.name, layers), {}
     pieces = network.tokenizer(texts, truncation=True, max_length=_LONGEST)["input_ids"]

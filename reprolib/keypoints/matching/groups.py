@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 
 MAX_ROWS = {"argument": 200_000, "key_point": 5_000}
 MAX_PAIRS = 5_000_000

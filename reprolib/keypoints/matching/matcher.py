@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from reprolib.arrays import Array
 from reprolib.atomic import replacing
 from reprolib.corpora.kpa import KpaSplit
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
-from reprolib.keypoints.linear import fit_weights, probabilities, read_model, write_model
 from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
 from reprolib.keypoints.matching.groups import Group, groups_of
+from reprolib.learning.logistic import fit_weights, probabilities, read_model, write_model
 from reprolib.readers.files import read_bytes
 from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder
 

@@ -6,9 +6,10 @@ from math import isfinite
 import numpy as np
 import pandas as pd
 
+from reprolib.arrays import Array
 from reprolib.corpora.kpa import KpaSplit
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, ratio
+from reprolib.evaluation.intervals import ratio
 from reprolib.keypoints.matching.groups import groups_of
 
 Predictions = Mapping[str, Mapping[str, float]]

@@ -30,7 +30,7 @@ def _write(vocabulary: list[str], folder: Path, random_state: int) -> None:
     from sentence_transformers import SentenceTransformer, models
     from transformers import BertConfig, BertModel, BertTokenizerFast
 
-    from reprolib.neural import seeded
+    from reprolib.learning.neural import seeded
 
     (folder / "vocab.txt").write_text("\n".join(vocabulary), encoding="utf-8")
     BertTokenizerFast(str(folder / "vocab.txt"), model_max_length=128).save_pretrained(folder)

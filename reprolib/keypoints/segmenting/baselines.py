@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from reprolib.keypoints.linear import fit_weights, probabilities
 from reprolib.keypoints.segmenting.clauses import wording
+from reprolib.learning.logistic import fit_weights, probabilities
 from reprolib.text import Document, Span, label_spans
 from reprolib.text.encoders import Encoder
 

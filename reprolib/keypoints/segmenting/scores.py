@@ -10,8 +10,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, ratio
+from reprolib.evaluation.intervals import ratio
 from reprolib.keypoints.segmenting.linking import Matcher, Texts, comparable
 from reprolib.text import Span
 from reprolib.text.encoders import Encoder

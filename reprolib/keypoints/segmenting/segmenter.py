@@ -10,7 +10,9 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from reprolib.errors import InputError
-from reprolib.keypoints.linear import (
+from reprolib.keypoints.segmenting.clauses import Clause, describe, split_clauses, wording
+from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
+from reprolib.learning.logistic import (
     Weights,
     fit_weights,
     log_odds,
@@ -18,8 +20,6 @@ from reprolib.keypoints.linear import (
     read_model,
     write_model,
 )
-from reprolib.keypoints.segmenting.clauses import Clause, describe, split_clauses, wording
-from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
 from reprolib.text import Document, Span, words
 from reprolib.text.encoders import Encoder, SentenceEncoder, Vectors
 

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from sklearn.base import BaseEstimator
 
-from reprolib import neural
 from reprolib.evaluation import split_cases
+from reprolib.learning import neural
 from reprolib.text import Document, Span, label_spans
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")

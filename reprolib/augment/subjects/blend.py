@@ -12,11 +12,12 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from reprolib.augment.features import WordWeights, similarities
-from reprolib.augment.multilabel import MultiLabel, decide, tune_thresholds
-from reprolib.augment.ridge import near_copies, regularised_inverse, solve_and_hold_out
-from reprolib.augment.sampling import label_matrix
-from reprolib.augment.tokens import Array, tokenize
+from reprolib.arrays import Array
+from reprolib.augment.subjects.features import WordWeights, similarities
+from reprolib.augment.subjects.multilabel import MultiLabel, decide, tune_thresholds
+from reprolib.augment.subjects.ridge import near_copies, regularised_inverse, solve_and_hold_out
+from reprolib.augment.subjects.sampling import label_matrix
+from reprolib.augment.tokens import tokenize
 from reprolib.text import stem, stop_words, words
 
 # All chosen on the Singapore judgments of 2008 to 2012, by holding out a year at a time.

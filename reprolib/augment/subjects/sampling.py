@@ -11,8 +11,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.metrics.pairwise import euclidean_distances
 
+from reprolib.arrays import Array
 from reprolib.augment.base import Augmenter, label_set
-from reprolib.augment.tokens import Array
 from reprolib.errors import InputError
 
 log = logging.getLogger(__name__)

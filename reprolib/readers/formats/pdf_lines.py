@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import MARKER, Run
+from reprolib.readers.formats.blocks import MARKER, Run
 
 MAX_PAGES = 5000
 

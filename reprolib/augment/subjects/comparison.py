@@ -9,14 +9,14 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
 
+from reprolib.arrays import Array
 from reprolib.augment.base import Augmenter
-from reprolib.augment.features import WordWeights
 from reprolib.augment.methods import make_augmenter
-from reprolib.augment.multilabel import macro_f1
 from reprolib.augment.protection import Protection
-from reprolib.augment.ridge import SubjectRidge
-from reprolib.augment.sampling import LabelSmote, TextSampler, label_matrix
-from reprolib.augment.tokens import Array
+from reprolib.augment.subjects.features import WordWeights
+from reprolib.augment.subjects.multilabel import macro_f1
+from reprolib.augment.subjects.ridge import SubjectRidge
+from reprolib.augment.subjects.sampling import LabelSmote, TextSampler, label_matrix
 from reprolib.errors import InputError
 from reprolib.evaluation import Estimate, split_cases, verdict
 from reprolib.evaluation.intervals import case_codes, percentile_interval, resample

@@ -10,7 +10,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
 
-from reprolib.augment.tokens import Array, tokenize
+from reprolib.arrays import Array
+from reprolib.augment.tokens import tokenize
 from reprolib.errors import InputError
 from reprolib.text import stop_words
 

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, percentile_interval, resample
+from reprolib.evaluation.intervals import percentile_interval, resample
 
 MOST_LABELS = 2000
 MOST_ORDERED_LABELS = 101

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from reprolib.readers.blocks import MARKER, PAGE_NUMBER, Block, Run
-from reprolib.readers.pdf_lines import Line, pdf_pages
+from reprolib.readers.formats.blocks import MARKER, PAGE_NUMBER, Block, Run
+from reprolib.readers.formats.pdf_lines import Line, pdf_pages
 from reprolib.text.abbreviations import NUMBERING
 
 _CLOSED = re.compile(r"""(?:[.?!:;…—]|[;,] (?:and|or))["'”’»)\] ]*$""")

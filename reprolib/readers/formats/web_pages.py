@@ -9,8 +9,8 @@ from typing import Any
 from lxml import etree
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import Block
-from reprolib.readers.markup import class_rules, tree_blocks
+from reprolib.readers.formats.blocks import Block
+from reprolib.readers.formats.markup import class_rules, tree_blocks
 
 _NEVER_TEXT = "title script style noscript template svg iframe button select textarea nav dialog"
 _FURNITURE_ROLES = re.compile(

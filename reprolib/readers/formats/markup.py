@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from reprolib.readers.blocks import QUOTATION_INDENT, Block, Run, list_number
+from reprolib.readers.formats.blocks import QUOTATION_INDENT, Block, Run, list_number
 
 _BLOCKS = frozenset(
     """p div li ol ul dl dt dd td th tr table caption blockquote pre center hr section article main

@@ -13,8 +13,8 @@ from docx.opc.exceptions import OpcError
 from lxml import etree
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import QUOTATION_INDENT, Block, Run, list_number
 from reprolib.readers.files import MAX_BYTES, open_zip
+from reprolib.readers.formats.blocks import QUOTATION_INDENT, Block, Run, list_number
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
-from reprolib.augment.sampling import label_matrix
+from reprolib.augment.subjects.sampling import label_matrix
 from reprolib.augment.tokens import tokenize
 from reprolib.errors import InputError
 from reprolib.evaluation import ratio

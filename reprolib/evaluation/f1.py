@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array, Estimate, bootstrap, ratio
+from reprolib.evaluation.intervals import Estimate, bootstrap, ratio
 
 Average = Literal["macro", "weighted", "micro"]
 

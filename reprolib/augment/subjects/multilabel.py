@@ -13,7 +13,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import KFold
 from sklearn.utils import _safe_indexing
 
-from reprolib.augment.tokens import Array
+from reprolib.arrays import Array
 from reprolib.evaluation import ratio
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from lxml import etree
 
 from reprolib.errors import InputError
-from reprolib.readers.blocks import Block
-from reprolib.readers.markup import class_rules, tree_blocks
+from reprolib.readers.formats.blocks import Block
+from reprolib.readers.formats.markup import class_rules, tree_blocks
 
 
 def akoma_ntoso_blocks(text: str, path: Path) -> Iterator[Block]:

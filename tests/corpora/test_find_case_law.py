@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from reprolib.cli.collect import commands
+from reprolib.corpora import find_case_law
 from reprolib.errors import InputError, UnavailableError
-from reprolib.outcomes import collector
 
 JUDGMENT = b'<akomaNtoso xmlns="http://docs.oasis-open.org/legaldocml/ns/akn/3.0"/>'
 
@@ -32,7 +32,7 @@ class Service(HTTPServer):
         )
         link = f'<link rel="next" href="{self.address}/atom.xml?page={page + 1}"/>'
         return (
-            f'<feed xmlns="http://www.w3.org/2005/Atom" xmlns:tna="{collector.SERVICE}">'
+            f'<feed xmlns="http://www.w3.org/2005/Atom" xmlns:tna="{find_case_law.SERVICE}">'
             f"{link * (2 * page < len(self.hashes))}{entries}</feed>"
         ).encode()
 
@@ -63,15 +63,15 @@ def service(monkeypatch):
     with Service() as server:
         monkeypatch.setenv("REPROLIB_FIND_CASE_LAW", server.address)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.setattr(collector, "sleep", server.sleep)
-        monkeypatch.setattr(collector, "monotonic", lambda: server.now)
+        monkeypatch.setattr(find_case_law, "sleep", server.sleep)
+        monkeypatch.setattr(find_case_law, "monotonic", lambda: server.now)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
 
 
 def fates(folder, **options):
-    return [fate for _, fate in collector.collect(folder, licensed=True, **options)]
+    return [fate for _, fate in find_case_law.collect(folder, licensed=True, **options)]
 
 
 def test_nothing_is_asked_without_the_licence(service, tmp_path):
@@ -87,7 +87,7 @@ def test_the_command_follows_every_page(service, tmp_path):
     assert json.loads(result.stdout) == {"saved": 4, "kept": 0, "missing": 0}
     assert parse_qs(urlsplit(service.asked[0]).query)["court"] == ["uksc", "ewca/civ"]
     assert (tmp_path / "uksc_2024_1.xml").read_bytes() == JUDGMENT
-    assert len(json.loads((tmp_path / collector.INDEX).read_text())) == 4
+    assert len(json.loads((tmp_path / find_case_law.INDEX).read_text())) == 4
 
 
 def test_the_pace_keeps_under_a_thousand_requests_in_five_minutes(service, tmp_path):
@@ -161,16 +161,16 @@ def test_pages_that_go_in_a_circle_end(service, tmp_path):
 
 
 def test_a_damaged_index_is_named_and_left_alone(service, tmp_path):
-    (tmp_path / collector.INDEX).write_text("[1")
+    (tmp_path / find_case_law.INDEX).write_text("[1")
     with pytest.raises(InputError, match="damaged"):
         fates(tmp_path)
-    assert (tmp_path / collector.INDEX).read_text() == "[1"
+    assert (tmp_path / find_case_law.INDEX).read_text() == "[1"
 
 
 def test_a_real_page_of_the_feed_is_read(service, shared, tmp_path):
     page = (shared / "formats/find-case-law-feed.xml").read_bytes()
     service.replies["/atom.xml"] = [(200, {}, page)]
-    entries = [entry for entry, _ in collector.collect(tmp_path, licensed=True)]
+    entries = [entry for entry, _ in find_case_law.collect(tmp_path, licensed=True)]
     assert entries[1][1:4] == (
         "R v Perry",
         "United Kingdom Supreme Court",

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reprolib.text.dispositions import (
+from reprolib.text.document import Document, Opinion, Sentence, label_spans
+from reprolib.text.opinions import SAYS_DISSENT, judges_behind, surnames, with_opinions
+from reprolib.text.quotations import quotations
+from reprolib.text.rulings.sentence import (
     Disposition,
     Outcome,
     dispositions,
     states_ruling,
     with_lead_ins,
 )
-from reprolib.text.document import Document, Opinion, Sentence, label_spans
-from reprolib.text.opinions import SAYS_DISSENT, judges_behind, surnames, with_opinions
-from reprolib.text.quotations import quotations
 
 __all__ = [
     "Outcome",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from reprolib.text import ruling_words as wording
+from reprolib.text.rulings import wording
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
 Subject = Literal["appeal", "decision", "application", "cross-appeal"]

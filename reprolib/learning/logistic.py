@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from reprolib.arrays import Array
 from reprolib.atomic import replacing
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import Array
 from reprolib.readers.files import MB, read_bytes
 
 Weights = dict[str, float]

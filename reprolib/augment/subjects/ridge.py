@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from reprolib.augment.features import similarities
-from reprolib.augment.multilabel import MultiLabel, decide, tune_thresholds
-from reprolib.augment.tokens import Array
+from reprolib.arrays import Array
+from reprolib.augment.subjects.features import similarities
+from reprolib.augment.subjects.multilabel import MultiLabel, decide, tune_thresholds
 from reprolib.errors import InputError
 
 _LIKE_A_COPY, _MOST_COPIES = 0.8, 8

@@ -1,0 +1,1 @@
+"""Classify texts by subject, to test whether augmentation helps."""

@@ -1,0 +1,1 @@
+"""A parser for each format that decisions come in. Each gives ``blocks``."""
