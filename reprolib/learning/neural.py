@@ -1,20 +1,18 @@
 """What the PyTorch models share: a vocabulary, word vectors, and training with early stopping."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager
 from copy import deepcopy
-from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
-from reprolib.errors import InputError
+from reprolib.arrays import Array
+from reprolib.learning.embeddings import read_glove, train_gensim
 
 PAD, UNKNOWN = 0, 1
 _WORDS_TO_READ = 1_000_000  # a small text is read more often, since word2vec learns slowly
@@ -70,7 +68,7 @@ def word_vectors(
     (3, 8)
     """
     if glove:
-        found = read_glove(glove, vocabulary)
+        found = read_glove(glove, vocabulary.numbers)
         size = len(next(iter(found.values())))
     else:
         found = _word2vec(vocabulary, sentences, size, random_state)
@@ -81,51 +79,18 @@ def word_vectors(
     return torch.tensor(vectors, dtype=torch.float32)
 
 
-def read_glove(path: str | Path, vocabulary: Vocabulary) -> dict[str, NDArray[Any]]:
-    """The vocabulary's vectors from lines of a word and its numbers (Pennington et al., 2014)."""
-    found: dict[str, NDArray[Any]] = {}
-    size = 0
-    try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file, start=1):
-                fields = line.rstrip().split(" ")
-                if fields == [""] or (number == 1 and len(fields) == 2 and fields[0].isdigit()):
-                    continue  # a blank line, or word2vec's header
-                size = size or len(fields) - 1
-                if not size or len(fields) <= size:
-                    raise ValueError
-                # A few of GloVe's own words hold spaces.
-                if (word := " ".join(fields[:-size])) in vocabulary.numbers:
-                    found.setdefault(word, np.asarray_chkfinite(fields[-size:], dtype=float))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror})") from None
-    except ValueError:
-        raise InputError(f"{path}: line {number} is not a word and its vector") from None
-    if not found:
-        raise InputError(f"{path}: holds no vector for any word of the training text")
-    return found
-
-
 def _word2vec(
     vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], size: int, random_state: int
-) -> dict[str, NDArray[Any]]:
-    from gensim.models import Word2Vec
-
+) -> dict[str, Array]:
     text = [[word for word in sentence if word in vocabulary.numbers] for sentence in sentences]
     if len(vocabulary.numbers) < 2:
         return {}
     epochs = int(np.clip(_WORDS_TO_READ // sum(map(len, text)), 3, 20))
-    options = {"min_count": 1, "workers": 1, "hashfxn": _stable_hash, "seed": random_state}
-    # gensim prints a harmless "Exception ignored" whenever a dot product is exactly -1.
-    with redirect_stderr(StringIO()):
-        learnt = Word2Vec(text, vector_size=size, epochs=epochs, alpha=0.05, **options).wv
+    options = {"vector_size": size, "epochs": epochs, "alpha": 0.05, "min_count": 1}
+    learnt = train_gensim("Word2Vec", text, random_state=random_state, **options).wv
     # Vectors from a small text all point one way; centring leaves what tells them apart.
     vectors = learnt.vectors - learnt.vectors.mean(axis=0)
     return dict(zip(learnt.index_to_key, 0.4 * vectors / vectors.std(), strict=True))
-
-
-def _stable_hash(word: str) -> int:
-    return zlib.crc32(word.encode())
 
 
 @contextmanager

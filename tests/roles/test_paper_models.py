@@ -9,6 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from reprolib import corpora
 from reprolib.errors import InputError
 from reprolib.learning import neural
+from reprolib.learning.embeddings import read_glove
 from reprolib.roles.comparison import cross_predict, role_models
 from reprolib.roles.deep import ENCODERS, NeuralClassifier
 from reprolib.roles.experiment import run_quarter, sentence_table
@@ -163,7 +164,7 @@ def test_glove_vectors_are_read(text, tmp_path):
 def test_a_bad_glove_file_is_explained(text, message, tmp_path):
     (tmp_path / "glove.txt").write_text(text)
     with pytest.raises(InputError, match=message):
-        neural.read_glove(tmp_path / "glove.txt", neural.Vocabulary([["appeal", "appeal"]]))
+        read_glove(tmp_path / "glove.txt", {"appeal"})
 
 
 def test_an_ignored_label_is_neither_predicted_nor_scored():
