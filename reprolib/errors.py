@@ -1,4 +1,8 @@
-"""The errors that a user can mend. The command line prints each as one line."""
+"""The errors that a user can mend. The command line prints each as one line.
+
+A message names an argument as a Python caller writes it, in backticks and with its equals sign:
+`layer=`, `keep_empty=True`, `unit='words'`. The commands print the option in its place.
+"""
 
 
 class ReprolibError(Exception):

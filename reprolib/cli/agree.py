@@ -7,7 +7,7 @@ import typer
 
 from reprolib.cli.batch import refuse_to_overwrite
 from reprolib.cli.options import Json
-from reprolib.cli.output import print_json, print_text
+from reprolib.cli.output import name_options, print_json, print_text
 from reprolib.cli.summarize import check_report
 from reprolib.errors import InputError
 
@@ -93,6 +93,7 @@ def agree(
         missing=missing,
         annotators=annotator or (),
     )
+    ratings.attrs["notes"] = tuple(map(name_options, ratings.attrs["notes"]))
     known = {name.casefold(): name for name in ratings["label"].unique()}
 
     def as_in_file(names: list[str]) -> list[str]:

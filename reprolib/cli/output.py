@@ -9,6 +9,8 @@ from typing import Any
 import typer
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ARGUMENT = re.compile(r"`(?P<name>\w+)=(?:True|'(?P<word>\w+)'|\[(?P<item>'[^'`]*')\])?`")
+_RENAMED_OPTIONS = {"annotators": "annotator", "licensed": "i-hold-the-licence"}
 
 
 def print_text(text: str, *, err: bool = False) -> None:
@@ -49,4 +51,19 @@ def explain(error: Exception) -> str:
         return f"{error.filename}: is a file, not a folder"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
-    return " ".join(_CONTROL.sub(" ", str(error)).split())
+    return name_options(" ".join(_CONTROL.sub(" ", str(error)).split()))
+
+
+def name_options(message: str) -> str:
+    """A message of the library, with the command's options in place of Python's arguments.
+
+    >>> name_options("try `keep_empty=True`, `unit='words'`, `missing=['NA']` or `layer=`")
+    "try --keep-empty, --unit words, --missing 'NA' or --layer"
+    """
+
+    def option(argument: re.Match[str]) -> str:
+        name = _RENAMED_OPTIONS.get(argument["name"], argument["name"].replace("_", "-"))
+        value = argument["word"] or argument["item"]
+        return f"--{name} {value}" if value else f"--{name}"
+
+    return _ARGUMENT.sub(option, message)

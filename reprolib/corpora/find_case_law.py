@@ -77,7 +77,7 @@ def collect(
     if not licensed:
         raise InputError(
             "collecting in bulk needs Find Case Law's licence for computational analysis, which is "
-            f"free: apply at {LICENCE}, then confirm that you hold it with --i-hold-the-licence"
+            f"free: apply at {LICENCE}, then confirm that you hold it with `licensed=True`"
         )
     courts = [courts] if isinstance(courts, str) else courts
     filters = {"court": courts, "query": query, "party": party, "judge": judge, "order": "-date"}

@@ -131,7 +131,7 @@ def _choose(what: str, asked: str | None, names: Sequence[str]) -> str:
     if len(fitting) == 1:
         return fitting[0]
     problem = f"more than one {what} has labels" if fitting else f"no {what} is named {asked!r}"
-    raise InputError(f"{problem}: choose with --{what} among {', '.join(names) or 'none'}")
+    raise InputError(f"{problem}: choose with `{what}=` among {', '.join(names) or 'none'}")
 
 
 def _short(layer: str) -> str:

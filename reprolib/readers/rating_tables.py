@@ -112,7 +112,7 @@ def _annotator_columns(table: pd.DataFrame, path: Path, notes: list[str]) -> lis
         if common and not labels & common and 2 * (table[name] != "").sum() > len(table):
             raise InputError(
                 f"{path}: column {name!r} shares no label with the others, so it may not be an "
-                "annotator: remove it, or name each annotator with --annotator"
+                "annotator: remove it, or name each annotator with `annotators=`"
             )
     return list(used)
 
@@ -124,9 +124,9 @@ def _blanks(labels: Sequence[str], missing: Sequence[str] | None, notes: list[st
         return ["", *(label for label in labels if label.casefold() in asked)]
     dashes = [] if "+" in list(labels) else [label for label in labels if label in _DASHES]
     if dashes:
-        notes.append("A dash is read as a missing rating. To keep it as a label: --missing ''.")
+        notes.append("A dash is read as a missing rating. To keep it as a label: `missing=['']`.")
     notes += [
-        f"{label!r} is read as a label. If it stands for no rating: --missing '{label}'."
+        f"{label!r} is read as a label. If it stands for no rating: `missing=['{label}']`."
         for label in labels
         if label.casefold() in _LOOKS_MISSING
     ]

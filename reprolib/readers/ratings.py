@@ -55,13 +55,13 @@ def read_ratings(
             )
         if unit or layer or feature or keep_empty:
             raise InputError(
-                f"{names_of(paths)}: is a table, and --unit, --layer, --feature and --keep-empty "
-                "are for annotation exports"
+                f"{names_of(paths)}: is a table, and `unit=`, `layer=`, `feature=` and "
+                "`keep_empty=` are for annotation exports"
             )
         return read_rating_tables(tables, missing=missing, annotators=annotators)
     try:
         if missing:
-            raise InputError("is an annotation export, and --missing is for tables")
+            raise InputError("is an annotation export, and `missing=` is for tables")
         return ratings_from(documents, unit=unit, annotators=annotators)
     except InputError as error:
         raise InputError(f"{names_of(paths)}: {error}") from None
@@ -101,12 +101,12 @@ def ratings_from(
     notes = Counter(reason for document in documents for reason in document.meta.get("dropped", ()))
     whole = any(document.meta.get("whole") for document in documents)
     if whole and unit:
-        raise InputError("whole texts were classified, so there is no --unit to choose")
+        raise InputError("whole texts were classified, so there is no `unit=` to choose")
     lost = 0 if whole or unit == "words" else sum(_lost_spans(*one) for one in work)
     if unit is None and 2 * lost > len(spans):
         unit = "words"
     elif lost:
-        notes["Spans that label no sentence, being too short or overlapped (--unit words)"] = lost
+        notes["Spans that label no sentence, being too short or overlapped (`unit='words'`)"] = lost
     if own_other := [s.label for s in spans if s.label.casefold() == unlabelled.casefold()]:
         # A sentence marked "Other" has no role, like one left blank. A word so marked is a find.
         unlabelled = "(unlabelled)" if unit == "words" else own_other[0]

@@ -54,7 +54,7 @@ def reproduce(
     notebooks = find_notebooks(places.published() / "notebooks", numbers)
     values = parse_parameters(parameters or {}, notebooks)
     if out and out.resolve() in (places.published(), places.published() / "figures"):
-        raise InputError(f"{out}: holds the published study; give --out a folder of its own")
+        raise InputError(f"{out}: holds the published study; give `out=` a folder of its own")
 
     topics = [book for book in notebooks if not book.name.startswith("00")]
     choices = [

@@ -79,7 +79,7 @@ def test_what_is_a_label_and_what_is_missing():
     assert [r[2] for r in rows(save("item,a,b\n1,1,1.0\n2,+,-\n"))] == ["1", "1", "+", "-"]
     assert [r[2] for r in rows(save("item,a,b\n1,x,x\n2,x,-\n"), missing=[""])][-1] == "-"
     assert len(rows(save(WIDE), missing=["na"])) == 3
-    assert "--missing 'NA'" in read_ratings("t.csv").attrs["notes"][0]
+    assert "`missing=['NA']`" in read_ratings("t.csv").attrs["notes"][0]
 
 
 def test_other_columns_of_a_wide_table_are_not_annotators():
@@ -176,3 +176,12 @@ def test_any_table_gives_a_result_or_a_clear_error(header, cells):
         assert "Observed agreement" in presentation.as_text(found)
         assert len(agreement.disagreements(ratings)) == found.disputed
         assert len(agreement.consensus(ratings)) == found.items + found.dropped
+
+
+def test_python_names_arguments_and_the_command_names_options(reprolib_command):
+    with pytest.raises(InputError, match="`unit=`, `layer=`, `feature=` and `keep_empty=` are"):
+        read_ratings(save(WIDE), unit="words")
+    refused = reprolib_command("agree", "t.csv", "--unit", "words")
+    assert "--unit, --layer, --feature and --keep-empty are" in refused.stderr
+    assert "`missing=['NA']`." in read_ratings("t.csv").attrs["notes"][0]
+    assert "--missing 'NA'." in agree("t.csv")

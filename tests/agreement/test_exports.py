@@ -322,9 +322,9 @@ def test_webanno_escapes_stacks_and_other_layers(tmp_path):
     found = marked(tmp_path, layer="role", feature="label")
     assert found == [("ann", "z[2]", "A_b"), ("ann", "x|y", "A_b\r\ncd")]
     assert marked(tmp_path, layer="Cited") == [("ann", "Cited", "d")]
-    with pytest.raises(InputError, match=r"--layer among .*Cited, .*Role"):
+    with pytest.raises(InputError, match=r"`layer=` among .*Cited, .*Role"):
         read_annotations(tmp_path)
-    with pytest.raises(InputError, match="--feature among label, sure"):
+    with pytest.raises(InputError, match="`feature=` among label, sure"):
         read_annotations(tmp_path, layer="Role")
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from reprolib.text import Span
 
-UNTOUCHED = "Ratings missing because the annotator marked nothing in the document (--keep-empty)"
+UNTOUCHED = (
+    "Ratings missing because the annotator marked nothing in the document (`keep_empty=True`)"
+)
 
 
 class Layer(NamedTuple):
