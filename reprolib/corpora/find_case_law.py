@@ -16,6 +16,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 import requests
 from defusedxml import DefusedXmlException, ElementTree
+from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
@@ -27,14 +28,20 @@ LICENCE = f"{SERVICE}/re-use-find-case-law-records/licence-application-process"
 INDEX = "find-case-law.json"
 # The service allows 1,000 requests in any five minutes. An even pace keeps to that across runs.
 SECONDS_A_REQUEST = 0.32
-# Together these outlast the five minutes, after which a refused client has a clean slate.
-WAITS_WHEN_REFUSED = (10, 20, 40, 80, 160)
-WAITS_WHEN_FAILING = (1, 4)
 LONGEST_WAIT = 600
 LARGEST_REPLY = 50 * 2**20
+_RESUME = "the same command resumes later"
 _TIMEOUT = (5, 60)
-_REDIRECTS = 5
+_REQUESTS_A_DOCUMENT = 5  # a redirect takes one, and so does a reply that breaks off
 _NAMES = {"atom": "http://www.w3.org/2005/Atom", "tna": SERVICE}
+_ENTRY_FIELDS = (
+    "tna:uri",
+    "atom:title",
+    "atom:author/atom:name",
+    "atom:published",
+    "tna:contenthash",
+    "atom:updated",
+)
 _URI = re.compile(r"[a-z0-9-]{1,60}(?:/[a-z0-9-]{1,30}){0,5}")
 
 
@@ -67,8 +74,16 @@ def collect(
     """Save matching judgments in ``folder``, newest first, and yield each with what became of it.
 
     That is ``saved``, ``kept`` (an earlier run saved the same text) or ``missing`` (the service
-    lists it but gives no XML). ``licensed`` confirms that you hold the licence for computational
-    analysis. ``REPROLIB_FIND_CASE_LAW`` replaces the service's address.
+    lists it but gives no XML). ``REPROLIB_FIND_CASE_LAW`` replaces the service's address.
+
+    Args:
+        folder: Where the judgments and their index go.
+        licensed: Confirms that you hold the licence for computational analysis.
+        courts: The service's codes, such as ``ewca/civ``.
+        query: Words that the text must hold.
+        party: A word of a party's name.
+        judge: A word of a judge's name.
+        limit: Only so many of the newest.
 
     >>> collect("judgments")
     Traceback (most recent call last):
@@ -109,9 +124,7 @@ def _entries(client: "_Client", search: str) -> Iterator[Entry]:
 
 
 def _entry(element: Element) -> Entry:
-    paths = ("tna:uri", "atom:title", "atom:author/atom:name", "atom:published")
-    paths += ("tna:contenthash", "atom:updated")  # type: ignore[assignment]
-    return Entry(*(element.findtext(path, "", _NAMES).strip() for path in paths))
+    return Entry(*(element.findtext(path, "", _NAMES).strip() for path in _ENTRY_FIELDS))
 
 
 def _save(entries: Iterator[Entry], client: "_Client", folder: Path) -> Iterator[tuple[Entry, str]]:
@@ -162,6 +175,32 @@ def _parse(reply: bytes, *, root: str) -> Element | None:
     return element if element.tag.rpartition("}")[2] == root else None
 
 
+class _PacedRetry(Retry):
+    """urllib3 would repeat a request at once, and give up on a ``Retry-After`` it cannot read."""
+
+    def get_backoff_time(self) -> float:
+        return max(SECONDS_A_REQUEST, super().get_backoff_time())
+
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            return min(super().parse_retry_after(retry_after), LONGEST_WAIT)
+        except InvalidHeader:
+            return 0
+
+
+# Waits of 10, 20, 40, 80 and 160 seconds outlast the five minutes for which a client is refused.
+_RETRY = _PacedRetry(
+    total=6,
+    connect=2,
+    read=2,
+    other=2,
+    status_forcelist=(429, *range(500, 600)),
+    backoff_factor=5,
+    backoff_max=160,
+    raise_on_status=False,
+)
+
+
 class _Client:
     """Requests to one address, at the service's pace, tried again when that can help."""
 
@@ -172,39 +211,32 @@ class _Client:
         self.host = urlsplit(self.address).netloc.rpartition("@")[2]
         self.session = requests.Session()
         self.session.headers["User-Agent"] = "reprolib"
+        for scheme in ("http://", "https://"):
+            self.session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
         self.next_turn = 0.0
 
     def get(self, path: str) -> bytes:
         """The body of the reply, which is empty where there is no such document."""
         url = self.address + path
-        for _ in range(_REDIRECTS):
-            reply, body = self._persist(url)
+        for _ in range(_REQUESTS_A_DOCUMENT):
+            try:
+                reply, body = self._request(url)
+            except requests.exceptions.ChunkedEncodingError:
+                continue  # the body broke off, and Retry looks no further than the headers
+            except requests.RequestException:
+                raise UnavailableError(f"{self.host} does not answer; {_RESUME}") from None
             if reply.is_redirect:
                 url = urljoin(url, reply.headers["Location"])
                 if not url.startswith(self.address):
                     raise UnavailableError(f"{self.host} redirects to another address")
             elif reply.status_code in (200, 404, 410):
                 return body if reply.ok else b""
+            elif reply.status_code in _RETRY.status_forcelist:
+                cause = f"keeps answering with HTTP {reply.status_code}"
+                raise UnavailableError(f"{self.host} {cause}; {_RESUME}")
             else:
                 raise UnavailableError(f"{self.host} answered {path} with HTTP {reply.status_code}")
-        raise UnavailableError(f"{self.host} redirects {path} without end")
-
-    def _persist(self, url: str) -> tuple[requests.Response, bytes]:
-        refused, failing = iter(WAITS_WHEN_REFUSED), iter(WAITS_WHEN_FAILING)
-        while True:
-            try:
-                reply, body = self._request(url)
-            except requests.RequestException:
-                cause, wait = "does not answer", next(failing, None)
-            else:
-                if reply.status_code != 429 and reply.status_code < 500:
-                    return reply, body
-                cause = f"keeps answering with HTTP {reply.status_code}"
-                wait = next(refused if reply.status_code == 429 else failing, None)
-                wait = wait and (_asked_to_wait(reply) or wait)
-            if wait is None or wait > LONGEST_WAIT:
-                raise UnavailableError(f"{self.host} {cause}; the same command resumes later")
-            sleep(wait)
+        raise UnavailableError(f"{self.host} keeps redirecting or breaking off {path}")
 
     def _request(self, url: str) -> tuple[requests.Response, bytes]:
         sleep(max(0.0, self.next_turn - monotonic()))
@@ -218,10 +250,3 @@ class _Client:
                         f"{self.host} sent over {LARGEST_REPLY >> 20} MB at once"
                     )
         return reply, bytes(body)
-
-
-def _asked_to_wait(reply: requests.Response) -> int:
-    try:
-        return round(Retry().parse_retry_after(reply.headers.get("Retry-After", "0")))
-    except InvalidHeader:
-        return 0

@@ -1,8 +1,10 @@
 """The collector, against a stand-in for Find Case Law on loopback, with a clock of its own."""
 
 import json
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -48,6 +50,8 @@ class Handler(BaseHTTPRequestHandler):
         page = int(parse_qs(url.query).get("page", [1])[0])
         usual = (200, {}, service.feed(page) if url.path == "/atom.xml" else JUDGMENT)
         status, headers, body = (service.replies.get(url.path) or [usual]).pop(0)
+        if status is None:  # hang up
+            return
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, value)
@@ -65,6 +69,8 @@ def service(monkeypatch):
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setattr(find_case_law, "sleep", server.sleep)
         monkeypatch.setattr(find_case_law, "monotonic", lambda: server.now)
+        clock = SimpleNamespace(sleep=server.sleep, time=time.time)
+        monkeypatch.setattr("urllib3.util.retry.time", clock)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -101,23 +107,37 @@ def test_a_limit_asks_for_no_more_than_it_needs(service, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("reply", "wait"),
+    ("reply", "waits"),
     [
-        ((429, {"Retry-After": "77"}, b""), 77),
-        ((429, {"Retry-After": "soon"}, b""), 10),
-        ((429, {}, b""), 10),
-        ((503, {}, b""), 1),
-        ((200, {"Content-Length": 999}, b"<akoma"), 1),
+        ((429, {"Retry-After": "77"}, b""), [77, 77]),
+        ((429, {"Retry-After": "86400"}, b""), [600, 600]),
+        ((429, {"Retry-After": "soon"}, b""), [0.32, 10]),
+        ((429, {}, b""), [0.32, 10]),
+        ((503, {}, b""), [0.32, 10]),
+        ((None, {}, b""), [0.32, 10]),
+        ((200, {"Content-Length": 999}, b"<akoma"), [0.32, 0.32]),
     ],
 )
-def test_a_failure_is_tried_again_after_a_wait(service, tmp_path, reply, wait):
-    service.replies["/d-f11e/data.xml"] = [reply]
+def test_a_failure_is_tried_again_after_a_wait(service, tmp_path, reply, waits):
+    service.replies["/d-f11e/data.xml"] = [reply, reply]
     assert fates(tmp_path) == ["saved"] * 4
-    assert service.times[2] - service.times[1] == pytest.approx(wait)
+    first, second, third = service.times[1:4]
+    assert [second - first, third - second] == pytest.approx(waits)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((None, {}, b""), "does not answer"), ((200, {"Content-Length": 999}, b"<"), "breaking off")],
+)
+def test_a_broken_connection_is_named_and_saves_nothing(service, tmp_path, reply, cause):
+    service.replies["/d-f11e/data.xml"] = [reply] * 9
+    with pytest.raises(UnavailableError, match=cause):
+        fates(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_run_that_gives_up_is_resumed(service, tmp_path):
-    service.replies["/uksc/2024/1/data.xml"] = [(429, {}, b"")] * 6
+    service.replies["/uksc/2024/1/data.xml"] = [(429, {}, b"")] * 7
     with pytest.raises(UnavailableError, match="HTTP 429"):
         fates(tmp_path)
     assert service.now > 300
