@@ -10,9 +10,8 @@ from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import annex_start
-from reprolib.text import Document, Opinion, label_spans
+from reprolib.text import Document, Opinion, voices
 from reprolib.text.opinions import with_opinions
-from reprolib.text.quotations import quotations
 from reprolib.text.rulings import Ruling, majority_ruling, opinion_rulings, states_ruling
 
 _SHORTEST = 5  # words; fewer seldom stand alone
@@ -95,14 +94,8 @@ def stands_alone(document: Document) -> Array:
 
 @once_per_document
 def quoted(document: Document) -> Array:
-    """Whether most of each sentence is inside quotation marks or an indented block."""
-    indents = [span for span in document.emphasis if span.label == "indent"]
-    found = np.zeros(len(document.sentences), dtype=bool)
-    for marks in (quotations(document), indents):
-        inside = np.array(label_spans(document.sentences, marks, share=0.7), dtype=bool)
-        if inside.mean() < 0.6:  # or else that is just how the whole text is laid out
-            found |= inside
-    return found
+    """Whether each sentence is quoted, as a mask."""
+    return np.array(voices.quoted(document), dtype=bool)
 
 
 @once_per_document

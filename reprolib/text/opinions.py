@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reprolib.text.document import Document, Opinion
+from reprolib.text.voices import SAYS_DISSENT, WRITER_SPEAKS
 
 _GAP = r"[^\S\r\n]{1,4}"
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’‑-]{0,25}[A-ZÀ-Þ](?![a-zß-ÿ])|M(?:a?c)[A-Z]{2,20}"
@@ -73,19 +74,12 @@ _NOT_A_JUDGE = re.compile(
     r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
     r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
 )
-_FIRST_PERSON = re.compile(
-    r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) "
-)
 _PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED|agree)\b")
 _ONLY_AGREES = re.compile(r".{0,150}\bagree\b.{0,80}", re.DOTALL)
 _DELIVERED_FOR = re.compile(
     r"The (?:judgment|reasons) of (.{1,250}?) w(?:as|ere) delivered by\W*\d*\W*$"
 )
 _DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
-SAYS_DISSENT = re.compile(
-    r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
-    r"|\bI\s+(?:am|find\s+myself)\s+in\s+(?:a|the)\s+minority"
-)
 _OFFICES = frozenset(
     "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
     "jr sr "
@@ -205,7 +199,7 @@ def _opening_headings(text: str) -> list[_Heading]:
         listed = following.judge and (in_list or last_heading[tuple(names)] > heading.start)
         front_matter = listed and not kept and len(body) < _LONGEST_FRONT_MATTER
         in_list = not _PROSE.search(body)
-        if in_list or (front_matter and not _FIRST_PERSON.search(body)):
+        if in_list or (front_matter and not WRITER_SPEAKS.search(body)):
             continue
         if not kept or surnames(kept[-1].judge) != names:
             kept.append(heading)
@@ -219,7 +213,7 @@ def _dissents(text: str, heading: _Heading, end: int) -> bool:
 
 def _is_opinion(text: str, end: int, *, later: list[Opinion]) -> bool:
     """Judges write in the first person, and cover pages and headnotes do not."""
-    if _FIRST_PERSON.search(text, 0, end):
+    if WRITER_SPEAKS.search(text, 0, end):
         return True
     # Dissents and bare agreements must be answering something.
     replies = all(o.dissenting or _ONLY_AGREES.fullmatch(text, o.start, o.end) for o in later)

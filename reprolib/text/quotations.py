@@ -30,3 +30,12 @@ def quotations(document: Document) -> list[Span]:
     unclosed = set(opened)
     spans += [Span(p.start, p.end, "quoted") for p in document.paragraphs if p.start in unclosed]
     return spans
+
+
+def ends_in_quotation(text: str) -> bool:
+    """Whether a quotation is still open at the end of this part of a sentence.
+
+    >>> ends_in_quotation('She said "it is'), ends_in_quotation('She said "no", and')
+    (True, False)
+    """
+    return text.count("“") > text.count("”") or text.count('"') % 2 == 1

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reprolib.text.document import Document, Opinion, Sentence, label_spans
-from reprolib.text.opinions import SAYS_DISSENT, judges_behind, surnames, with_opinions
-from reprolib.text.quotations import quotations
+from reprolib.text.document import Document, Opinion, Sentence
+from reprolib.text.opinions import judges_behind, surnames, with_opinions
 from reprolib.text.rulings.sentence import (
     Disposition,
     Outcome,
@@ -17,16 +16,7 @@ from reprolib.text.rulings.sentence import (
     states_ruling,
     with_lead_ins,
 )
-
-__all__ = [
-    "Outcome",
-    "Ruling",
-    "announced_ruling",
-    "court_ruling",
-    "dispositions",
-    "opinion_rulings",
-    "states_ruling",
-]
+from reprolib.text.voices import SAYS_DISSENT, WRITER, quoted
 
 # Statements this many sentences apart, or fewer, are parts of one order.
 _ONE_ORDER = 3
@@ -38,9 +28,6 @@ _AGREES = re.compile(
     r"\b(?:I|[Ww]e),? (?:(?:also|too|\w+ly),? ){0,2}(?:agree|concur|am in (?:\w+ )?agreement)\b"
     r"|^(?:Agreed|So do I)\."
 )
-_WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
-_QUOTES_NEXT = re.compile(r"\b(?:said|stated|held|concluded|ordered|ruled|wrote|decided)\b[^.;:]*:")
-_FOR_THE_COURT = re.compile(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
 _LAST_LINES = 20
 _LARGEST_BENCH = 50
 _COURTS_ORDER = re.compile(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
@@ -149,21 +136,9 @@ def sentences_of(document: Document, opinion: Opinion) -> Sequence[Sentence]:
 
 
 def _own_words(document: Document) -> tuple[Sentence, ...]:
-    """The sentences that are not in quotation marks, nor a block under "The judge concluded:"."""
-    marked = label_spans(document.sentences, quotations(document), share=0.9)
-    blocks = {
-        sentence.paragraph + 1
-        for sentence in document.sentences
-        if sentence.text.endswith((":", ":-"))
-        and _QUOTES_NEXT.search(sentence.text[-120:])
-        and not _FOR_THE_COURT.search(sentence.text)
-    }
-    return tuple(
-        sentence
-        for sentence, quoted in zip(document.sentences, marked, strict=True)
-        if not quoted
-        and (sentence.paragraph not in blocks or document.paragraphs[sentence.paragraph].number)
-    )
+    """The sentences that are not quoted. An indent may well hold the order itself."""
+    pairs = zip(document.sentences, quoted(document, by_indent=False), strict=True)
+    return tuple(sentence for sentence, is_quoted in pairs if not is_quoted)
 
 
 def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
@@ -188,12 +163,12 @@ def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
 
 def _is_plain(statement: _Statement) -> bool:
     plain = statement.disposition.voice == "own" and not statement.disposition.narrow
-    return plain or bool(_WRITER.search(statement.sentence.text))
+    return plain or bool(WRITER.search(statement.sentence.text))
 
 
 def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
     statements = _statements(sentences)
-    personal = [s for s in statements if _WRITER.search(s.sentence.text)]
+    personal = [s for s in statements if WRITER.search(s.sentence.text)]
     if personal:  # the court's own order may follow the last opinion, even a dissent
         statements = [s for s in statements if not _records_order(s.sentence.text)] or personal
     whole = {s.sentence: s.disposition.outcome for s in personal if not s.disposition.narrow}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from reprolib.text.quotations import ends_in_quotation
 from reprolib.text.rulings import wording
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
@@ -194,7 +195,7 @@ def _judge(
 
 def _active_voice(before: str, verb: str) -> Voice:
     writers = list(wording.WRITER.finditer(f"{before}{verb} "))
-    if not writers or _in_quotation(before):
+    if not writers or ends_in_quotation(before):
         return "recited"
     writer = writers[-1]
     between = before[writer.end() :]
@@ -228,7 +229,7 @@ def _active_voice(before: str, verb: str) -> Voice:
 def _passive_voice(before: str, verb: str, after: str) -> Voice:
     writers = list(wording.WRITER.finditer(before))
     reports = list(wording.REPORTING.finditer(before))
-    if _in_quotation(before) or wording.BY_ANOTHER.match(after):
+    if ends_in_quotation(before) or wording.BY_ANOTHER.match(after):
         return "recited"
     if order := wording.ORDERS_THAT.search(before):
         return "past" if "we ordered" in order[0] else "own"
@@ -249,7 +250,3 @@ def _passive_voice(before: str, verb: str, after: str) -> Voice:
     return (
         "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb) else "own"
     )
-
-
-def _in_quotation(before: str) -> bool:
-    return before.count("“") > before.count("”") or before.count('"') % 2 == 1
