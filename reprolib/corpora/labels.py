@@ -1,8 +1,8 @@
 """How each corpus's own labels map to Xu et al.'s Issue, Reason and Conclusion."""
 
-from reprolib.text import Document
+from reprolib.text import Document, labels
 
-ROLE_NAMES = ("issue", "reason", "conclusion", "other")
+ROLE_NAMES = (*labels.ROLES, labels.NO_ROLE)
 
 # A label that is not listed is "other".
 ROLES = {
@@ -26,7 +26,7 @@ def role_of(label: str | None, corpus: str) -> str:
     >>> role_of("RATIO", "build"), role_of("FAC", "build"), role_of(None, "bva")
     ('reason', 'other', 'other')
     """
-    return ROLES[corpus].get(label or "", "other")
+    return ROLES[corpus].get(label or "", labels.NO_ROLE)
 
 
 def roles_of(document: Document) -> list[str]:

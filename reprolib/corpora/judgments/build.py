@@ -6,7 +6,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases, relabelled
+from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
 from reprolib.text import Document, Span
 
@@ -25,7 +25,7 @@ def build(*, sample: bool = False) -> list[Document]:
     ['dev', 'train']
     """
     if sample:
-        return [_from_sample(case) for case in cases()]
+        return list(stand_ins.build())
     distinct: dict[str, Document] = {}
     with ZipFile(fetch("build") / SOURCES["build"].file) as archive:
         for split in ("dev", "train"):  # a text on both sides would stay in dev alone
@@ -46,31 +46,3 @@ def _spans(record: dict[str, Any]) -> Iterator[Span]:
         if quoted.strip():
             start = value["start"] + len(quoted) - len(quoted.lstrip())
             yield Span(start, start + len(quoted.strip()), value["labels"][0])
-
-
-_SAMPLE = {
-    "F": "FAC",
-    "L": "RLC",
-    "A": "ARG_PETITIONER",
-    "B": "ARG_RESPONDENT",
-    "I": "ISSUE",
-    "S": "STA",
-    "P": "PRE_RELIED",
-    "R": "ANALYSIS",
-    "D": "ANALYSIS",
-    "C": "RPC",
-}
-
-
-def _from_sample(case: Document) -> Document:
-    labels = [
-        "RATIO" if kind == "R" else _SAMPLE.get((kind or "").upper(), "NONE")
-        for kind in case.labels
-    ]
-    return relabelled(
-        case,
-        labels,
-        corpus="build",
-        split="dev" if case.meta["split"] == "test" else "train",
-        group="Criminal" if "Criminal Law" in case.meta["subjects"] else "Tax",
-    )

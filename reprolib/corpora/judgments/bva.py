@@ -4,10 +4,9 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from random import Random
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases, relabelled
+from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
 from reprolib.text import Document, Span, label_spans
 
@@ -37,10 +36,10 @@ def bva(*, sample: bool = False) -> list[Document]:
     >>> bva(sample=True)[0].meta["annotators"]
     ('A1', 'A2', 'A3', 'A4')
     """
-    return [_with_consensus(document) for document in (_sample() if sample else _real())]
+    return [_with_consensus(case) for case in (stand_ins.bva() if sample else _annotated())]
 
 
-def _real() -> Iterator[Document]:
+def _annotated() -> Iterator[Document]:
     data = json.loads((fetch("bva") / SOURCES["bva"].file).read_bytes())
     types = {kind["_id"]: kind["name"] for kind in data["types"]}
     owners = sorted({mark["owner"] for mark in data["annotations"]})
@@ -69,28 +68,4 @@ def _with_consensus(document: Document) -> Document:
         votes = Counter(given)
         best = max(BVA_TYPES, key=votes.__getitem__)
         labels.append(best if 2 * votes[best] >= len(annotators) else None)
-    return relabelled(document, labels, corpus="bva", annotators=annotators)
-
-
-# For each kind of sample sentence, the chance that a simulated rater gives it each type.
-_RATER = {
-    "I": {"Issue": 0.96},
-    "C": {"Outcome": 0.92},
-    "c": {"Outcome": 0.25},
-    "R": {"Reasoning": 0.7, "Evidential Support": 0.12},
-    "r": {"Reasoning": 0.15, "Evidential Support": 0.15},
-    "F": {"Evidential Support": 0.45, "Service History": 0.25},
-    "L": {"Procedural History": 0.85, "Outcome": 0.04},
-}
-
-
-def _sample() -> Iterator[Document]:
-    for index, case in enumerate(cases()):
-        random, spans = Random(case.id), []
-        for rater in range(1, (4, 2, 4, 1)[index % 4] + 1):
-            for sentence in case.sentences:
-                chances = _RATER.get(sentence.label or "", {})
-                weights = [*chances.values(), 1 - sum(chances.values())]
-                if label := random.choices([*chances, ""], weights)[0]:
-                    spans.append(Span(sentence.start, sentence.end, label, f"A{rater}"))
-        yield replace(case, annotations=tuple(sorted(spans)))
+    return replace(document.with_labels(labels), meta={"corpus": "bva", "annotators": annotators})

@@ -4,7 +4,7 @@ import html
 import json
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases, relabelled
+from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
 from reprolib.text import Document
 
@@ -20,16 +20,7 @@ def cassation(*, sample: bool = False) -> list[Document]:
     'fr'
     """
     if sample:
-        return [
-            relabelled(
-                case,
-                corpus="cassation",
-                summary=" ".join(case.meta["summary"]),
-                outcome="Rejet" if case.meta["outcome"] == "dismiss" else "Cassation",
-                year=case.meta["year"],
-            )
-            for case in cases("fr")
-        ]
+        return list(stand_ins.cassation())
     records = json.loads((fetch("cassation") / SOURCES["cassation"].file).read_bytes())
     return [
         Document.from_text(

@@ -1,12 +1,10 @@
 """Indian Supreme Court judgments, each with two experts' extractive summaries."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from random import Random
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases
+from reprolib.corpora.sample import stand_ins
 from reprolib.text import Document, split_sentences
 
 IN_EXT_SECTIONS = ("FACTS", "ARGUMENT", "ISSUE", "STATUTE", "ANALYSIS", "RULING")
@@ -31,7 +29,7 @@ def in_ext(*, sample: bool = False) -> list[Document]:
     'RULING'
     """
     if sample:
-        return [_from_sample(case) for case in cases()]
+        return list(stand_ins.in_ext(IN_EXT_SECTIONS))
     data = fetch("in-ext") / "data"
     rulings = fetch("law-ai") / "IN-Ext" / "summary" / "segment-wise"
     documents = []
@@ -67,47 +65,3 @@ def _sections(path: Path) -> Iterator[tuple[str, str]]:
 def _ruling(path: Path) -> list[tuple[str, str]]:
     text = " ".join(_lines(path))
     return [(text[start:end], "RULING") for start, end in split_sentences(text)]
-
-
-# Each kind of sample sentence: its label in the full text, and its section in a summary.
-_SAMPLE = {
-    "F": ("F", "FACTS"),
-    "L": ("RLC", "FACTS"),
-    "A": ("A", "ARGUMENT"),
-    "B": ("A", "ARGUMENT"),
-    "I": ("F", "ISSUE"),
-    "S": ("S", "STATUTE"),
-    "P": ("P", "ANALYSIS"),
-    "R": ("R", "ANALYSIS"),
-    "D": ("R", "ANALYSIS"),
-    "C": ("RPC", "RULING"),
-}
-_LEAD_IN = re.compile(r"^(?:in (?:my|our) \w+|however|accordingly|but|and|so|yet),? ")
-
-
-def _from_sample(case: Document) -> Document:
-    kept = [
-        (s.text.lower(), s.label) for s in case.sentences if s.label and s.label.upper() in _SAMPLE
-    ]
-    random = Random(case.id)
-    summaries = {}
-    for expert, whim in zip(_EXPERTS, (0.0, 0.15), strict=True):
-        extract = [
-            (_edited(text, random), _SAMPLE[kind.upper()][1])
-            for text, kind in kept
-            if kind == "C" or kind.isupper() != (random.random() < whim)
-        ]
-        summaries[expert] = sorted(extract, key=lambda pair: IN_EXT_SECTIONS.index(pair[1]))
-    return Document.from_sentences(
-        [text for text, _ in kept],
-        labels=[_SAMPLE[kind.upper()][0] for _, kind in kept],
-        id=case.id,
-        meta={"corpus": "in-ext", "summaries": summaries},
-    )
-
-
-def _edited(text: str, random: Random) -> str:
-    """Change a sentence lightly, as a summariser does."""
-    text = re.sub(r"\b(?:i|we)\b", "the court", _LEAD_IN.sub("", text))
-    head, _, tail = text.rpartition(", ")
-    return f"{head}." if len(head) > 1.5 * len(tail) and random.random() < 0.5 else text

@@ -3,10 +3,9 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from random import Random
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases
+from reprolib.corpora.sample import stand_ins
 from reprolib.text import Document, Span
 
 # Where one annotator's spans overlap, the authors let a later type here cover an earlier one.
@@ -41,11 +40,11 @@ def lex_rosetta(*, sample: bool = False) -> list[Document]:
             meta={"corpus": "lex-rosetta", "country": country, "annotators": ("A1", "A2")},
         )
         for language, (country, folder) in _COUNTRIES.items()
-        for id, text, spans in (_sample(language) if sample else _real(folder))
+        for id, text, spans in (stand_ins.lex_rosetta(language) if sample else _marked(folder))
     ]
 
 
-def _real(name: str) -> Iterator[tuple[str, str, list[Span]]]:
+def _marked(name: str) -> Iterator[tuple[str, str, list[Span]]]:
     folder = fetch("lex-rosetta") / "data" / name
     spans = defaultdict(list)
     for number in (1, 2):
@@ -58,28 +57,3 @@ def _real(name: str) -> Iterator[tuple[str, str, list[Span]]]:
         if any(span.annotator == "A1" for span in marked):
             text = (folder / "texts" / document).read_text(encoding="utf-8")
             yield document.removesuffix(".txt"), text, marked
-
-
-_SAMPLE = {
-    **dict.fromkeys("FL", "Background"),
-    **dict.fromkeys("ABSPR", "Analysis"),
-    **dict.fromkeys("DO", "Out of Scope"),
-    "I": "Introductory Summary",
-    "C": "Outcome",
-    "H": "Heading",
-}
-_LATE_BOUNDARY = 0.2  # the chance that a simulated annotator lets a part run on for a sentence
-
-
-def _sample(language: str) -> Iterator[tuple[str, str, list[Span]]]:
-    for case in cases(language):
-        random = Random(case.id)
-        spans: list[Span] = []
-        for annotator in ("A1", "A2"):
-            for index, sentence in enumerate(case.sentences):
-                label = _SAMPLE[(sentence.label or "").upper()]
-                if index and (label == spans[-1].label or random.random() < _LATE_BOUNDARY):
-                    spans[-1] = spans[-1]._replace(end=sentence.end)
-                else:
-                    spans.append(Span(sentence.start, sentence.end, label, annotator))
-        yield case.id, case.text, spans

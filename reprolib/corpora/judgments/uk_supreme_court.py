@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import cases, relabelled
+from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
 from reprolib.text import Document
 
@@ -39,7 +39,7 @@ def uk_abs(
     ['background', 'judgement', 'reasons']
     """
     if sample:
-        return [_from_sample(case) for case in cases() if split in (None, case.meta["split"])]
+        return [case for case in stand_ins.uk_abs(_PARTS) if split in (None, case.meta["split"])]
     root = fetch("law-ai") / "UK-Abs"
     paths = sorted(root.glob("*-data/judgement/*.txt"))  # test first, so that it keeps a repeat
     texts = [_read(path) for path in paths]
@@ -84,21 +84,6 @@ def _repeats(texts: list[str]) -> dict[int, list[int]]:
     return groups
 
 
-def _from_sample(case: Document) -> Document:
-    return relabelled(
-        case,
-        corpus="uk-abs",
-        split=case.meta["split"],
-        summary="\n".join(case.meta["summary"]),
-        parts=dict(zip(_PARTS, case.meta["summary"], strict=True))
-        if case.meta["split"] == "test"
-        else {},
-        ids=(case.id,),
-        year=case.meta["year"],
-        citation=None,
-    )
-
-
 def uksc_labels(*, sample: bool = False) -> "pd.DataFrame":
     """Damith Premasiri's outcomes of UK Supreme Court cases of 2020 to 2024, a row a case.
 
@@ -115,15 +100,7 @@ def uksc_labels(*, sample: bool = False) -> "pd.DataFrame":
     columns = ["judgement_no", "year", "title", "background", "decision", "reasoning"]
     columns += ["decision_label", "legal_area"]
     if sample:
-        rows = [
-            [
-                *(case.id, case.meta["year"], case.meta["title"], *case.meta["summary"]),
-                *(case.meta["outcome"], " , ".join(case.meta["subjects"]), (case.id,)),
-            ]
-            for case in cases()
-            if case.meta["outcome"] != "mixed"
-        ]
-        return pd.DataFrame(rows, columns=[*columns, "ids"])
+        return pd.DataFrame(stand_ins.uksc_labels(), columns=[*columns, "ids"])
     workbook = fetch("uksc-labels") / SOURCES["uksc-labels"].file
     table = pd.read_excel(workbook, engine="calamine")[columns]
     dockets: dict[str, list[str]] = {}

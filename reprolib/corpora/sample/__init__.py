@@ -1,13 +1,10 @@
 """The bundled sample: fictional decisions, model-written and model-labelled.
 
-``README.md`` in this folder gives the format. Each loader derives its corpus's shape from these.
+``README.md`` in this folder gives the format. ``stand_ins`` gives them each corpus's shape.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from reprolib.text import Document, Paragraph, Sentence, Span
 
@@ -27,15 +24,6 @@ def cases(language: str = "en") -> list[Document]:
     return [_parse(block, language) for block in re.split(r"^= ", text, flags=re.MULTILINE)[1:]]
 
 
-def relabelled(
-    document: Document, labels: Sequence[str | None] | None = None, **meta: Any
-) -> Document:
-    """The document with other sentence labels, or none, and other ``meta``."""
-    labels = [None] * len(document.sentences) if labels is None else labels
-    pairs = zip(document.sentences, labels, strict=True)
-    return replace(document, sentences=tuple(s._replace(label=new) for s, new in pairs), meta=meta)
-
-
 def _parse(block: str, language: str) -> Document:
     header, *lines = block.strip().split("\n")
     id, year, outcome, subjects, title = header.split(" | ")
@@ -45,8 +33,9 @@ def _parse(block: str, language: str) -> Document:
     emphasis: list[Span] = []
     for line in (line for line in lines if not line.startswith(">")):
         heading = line.startswith("[h]")
-        number += not heading
-        text += "" if heading else f"{number}. "
+        if not heading:
+            number += 1
+            text += f"{number}. "
         opening = len(text)
         for kind, marked in re.findall(r"\[([A-Za-z])\] (.+?)(?= \[[A-Za-z]\] |$)", line):
             start = len(text)
