@@ -58,8 +58,7 @@ ifneq ($(CONDA),)
 	"$(BIN)/python" -m pip install --quiet --no-deps --editable .
 else
 	$(PYTHON) -m venv "$(VENV)"
-	sed -n 's/pytorch-cpu/torch/; s/matplotlib-base/matplotlib/; /- python=/d; s/^ *- \(.*==.*\)/\1/p' \
-		environment.yml > "$(VENV)/pins.txt"
+	"$(BIN)/python" tools/pins.py > "$(VENV)/pins.txt"
 	"$(BIN)/python" -m pip install --quiet --constraint "$(VENV)/pins.txt" --editable ".[study,dask,dev]"
 endif
 	touch "$@"

@@ -22,9 +22,7 @@ def run(*command, cwd, check=True):
 
 def pins(folder):
     """The published versions, so that a library's new release cannot fail this test."""
-    lines = (ROOT / "environment.yml").read_text().replace("pytorch-cpu", "torch").splitlines()
-    wanted = [line.strip(" -") for line in lines if "==" in line and "- python=" not in line]
-    (folder / "pins.txt").write_text("\n".join(wanted).replace("matplotlib-base", "matplotlib"))
+    (folder / "pins.txt").write_text(run(sys.executable, "tools/pins.py", cwd=ROOT).stdout)
     return folder / "pins.txt"
 
 
