@@ -12,7 +12,7 @@ from reprolib.cli.output import print_text
 from reprolib.errors import InputError
 
 if TYPE_CHECKING:
-    from reprolib.study.runner import Outcome
+    from reprolib.study.runner import Result
 
 commands = typer.Typer()
 Numbers = Annotated[
@@ -41,21 +41,21 @@ def reproduce(
 
     use_workers(jobs, scheduler)
     wanted, parameters = _take_parameters(numbers or [])
-    outcomes = runner.reproduce(wanted, data=data, out=out, parameters=parameters)
-    for outcome in outcomes:
-        if not outcome.error:
-            kind = "the fictional SAMPLE" if outcome.data.sample else "real data"
-            where = os.path.relpath(outcome.folder / "notebooks" / f"{outcome.name}.ipynb")
-            print_text(f"{outcome.name} ran on {kind}: {where}")
-    if fallen := [outcome for outcome in outcomes if outcome.data.reason]:
+    results = runner.reproduce(wanted, data=data, out=out, parameters=parameters)
+    for result in results:
+        if not result.error:
+            kind = "the fictional SAMPLE" if result.data.sample else "real data"
+            where = os.path.relpath(result.folder / "notebooks" / f"{result.name}.ipynb")
+            print_text(f"{result.name} ran on {kind}: {where}")
+    if fallen := [result for result in results if result.data.reason]:
         print_text("\nThese ran on the sample, so their numbers are not results of the study:")
-        for outcome in fallen:
-            print_text(f"  {outcome.name}: {outcome.data.reason}")
+        for result in fallen:
+            print_text(f"  {result.name}: {result.data.reason}")
         print_text(
             "For the real data, connect to the internet, or set REPROLIB_MIRROR to a folder "
             "written by `reprolib data mirror`, and run again."
         )
-    _stop_on_failure(outcomes)
+    _stop_on_failure(results)
 
 
 @commands.command()
@@ -79,15 +79,15 @@ def verify(
         # The overview draws every notebook's rows, also those of notebooks that are not run now.
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(places.published() / "figures", out / "figures")
-        outcomes = runner.reproduce(numbers or [], data="real", out=out)
+        results = runner.reproduce(numbers or [], data="real", out=out)
     differing = 0
-    for name in [outcome.name for outcome in outcomes if not outcome.error]:
+    for name in [result.name for result in results if not result.error]:
         differences = list(compare_notebook(name, places.published() / "figures", out / "figures"))
         differing += bool(differences)
         print_text(f"{name}: {f'{len(differences)} differences' if differences else 'the same'}")
         for difference in differences[:_SHOWN_DIFFERENCES]:
             print_text(f"  {difference}")
-    _stop_on_failure(outcomes)
+    _stop_on_failure(results)
     if differing:
         raise typer.Exit(1)
 
@@ -108,8 +108,8 @@ def _take_parameters(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     return numbers, parameters
 
 
-def _stop_on_failure(outcomes: list["Outcome"]) -> None:
-    if errors := [outcome.error for outcome in outcomes if outcome.error]:
+def _stop_on_failure(results: list["Result"]) -> None:
+    if errors := [result.error for result in results if result.error]:
         for error in errors:
             print_text(f"reprolib: {' '.join(error.split())}", err=True)
         raise typer.Exit(1)

@@ -28,12 +28,17 @@ class NotebookError(ReprolibError):
 
 @dataclass(frozen=True)
 class Notebook:
-    """A notebook with its parameters' defaults and what its ``study.begin`` asks for."""
+    """A notebook with its parameters' defaults and what its ``study.begin`` declares.
+
+    ``own_data`` is the name of the parameter, if any, that points it at a user's file.
+    """
 
     path: Path
     parameters: Mapping[str, Any]
-    sources: Sequence[str]
-    models: Sequence[str]
+    sources: Sequence[str] = ()
+    models: Sequence[str] = ()
+    reads_scoreboard: bool = False
+    own_data: str = ""
 
     @property
     def name(self) -> str:
@@ -53,7 +58,7 @@ def find_notebooks(folder: Path, wanted: Sequence[str] = ()) -> list[Notebook]:
 
 def _read(path: Path) -> Notebook:
     parameters: dict[str, Any] = {}
-    needs: dict[str | None, Any] = {}
+    declared: dict[str, Any] = {}
     try:
         for cell in _load(path).cells:
             if "parameters" in cell.metadata.get("tags", ()):
@@ -61,18 +66,25 @@ def _read(path: Path) -> Notebook:
                     if isinstance(node, ast.Assign):
                         parameters[ast.unparse(node.targets[0])] = ast.literal_eval(node.value)
             elif cell.cell_type == "code" and "study.begin(" in cell.source:
-                needs |= {
-                    keyword.arg: ast.literal_eval(keyword.value)
-                    for call in ast.walk(ast.parse(cell.source))
-                    if isinstance(call, ast.Call) and ast.unparse(call.func) == "study.begin"
-                    for keyword in call.keywords
-                    if keyword.arg in ("sources", "models")
-                }
+                declared |= _declarations(cell.source)
     except (ValueError, SyntaxError) as error:
         raise InputError(
             f"{path.name}: must be a notebook whose parameters, sources and models are literals"
         ) from error
-    return Notebook(path, parameters, needs.get("sources", ()), needs.get("models", ()))
+    return Notebook(path, parameters, **declared)
+
+
+def _declarations(code: str) -> dict[str, Any]:
+    """The arguments of ``study.begin`` that the runner needs before it starts a kernel."""
+    declared = {}
+    for call in ast.walk(ast.parse(code)):
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "study.begin":
+            for keyword in call.keywords:
+                if keyword.arg in ("sources", "models", "reads_scoreboard"):
+                    declared[keyword.arg] = ast.literal_eval(keyword.value)
+                elif keyword.arg == "own_data":
+                    declared["own_data"] = ast.unparse(keyword.value)
+    return declared
 
 
 def parse_parameters(given: Mapping[str, str], notebooks: Sequence[Notebook]) -> dict[str, Any]:

@@ -22,7 +22,8 @@ from reprolib.study.data import choose_data, data_mode
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SCOREBOARD = "notebook measure corpus value low high baseline paper verdict note".split()  # noqa: SIM905
+_NUMBERS = ["value", "low", "high", "baseline", "paper"]
+SCOREBOARD = ["notebook", "measure", "corpus", *_NUMBERS, "verdict", "note"]
 VERDICTS = ("holds", "does not hold", "inconclusive", "not testable")
 DECIMALS = 6
 
@@ -106,7 +107,7 @@ class Run:
     def scoreboard(self) -> pd.DataFrame:
         """This notebook's rows, for display."""
         rows = self._board().set_index("note").rename_axis(None)
-        rows = rows[["corpus", "value", "low", "high", "baseline", "paper", "verdict"]]
+        rows = rows[["corpus", *_NUMBERS, "verdict"]]
         return rows.round(3).astype(object).fillna("")
 
     def _add(self, measure: str, corpus: str, estimate: Any, *rest: Any) -> None:
@@ -117,7 +118,7 @@ class Run:
 
     def _board(self) -> pd.DataFrame:
         board = pd.DataFrame(self._rows.values(), columns=SCOREBOARD)
-        return board.astype(dict.fromkeys(SCOREBOARD[3:8], float))
+        return board.astype(dict.fromkeys(_NUMBERS, float))
 
 
 def begin(
@@ -127,11 +128,19 @@ def begin(
     models: Sequence[str] = (),
     tolerance: float = 0,
     own_data: object = None,
+    reads_scoreboard: bool = False,
 ) -> Run:
     """Start a notebook: get its corpora and models, or else the sample, and set the theme.
 
-    ``sources`` and ``models`` are literal lists, which the runner reads before it starts a kernel.
-    ``tolerance`` is how far ``verify`` lets a number move. A run on ``own_data`` needs no source.
+    The runner reads this call before it starts a kernel, so give it literals.
+
+    Args:
+        name: The notebook's file name, without its suffix.
+        sources: The corpora that it needs.
+        models: The pretrained models that it needs.
+        tolerance: How far ``verify`` lets a number move.
+        own_data: The parameter that names a user's file. When it is set, no source is needed.
+        reads_scoreboard: Whether it shows the other notebooks' results, and so runs after them.
     """
     from threadpoolctl import threadpool_limits
 

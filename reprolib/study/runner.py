@@ -30,7 +30,7 @@ from reprolib.study.notebooks import (
 _LANES = 2
 
 
-class Outcome(NamedTuple):
+class Result(NamedTuple):
     """How one notebook ended. ``folder`` holds its ``notebooks`` and ``figures``."""
 
     name: str
@@ -45,7 +45,7 @@ def reproduce(
     data: str | None = None,
     out: Path | None = None,
     parameters: Mapping[str, str] | None = None,
-) -> list[Outcome]:
+) -> list[Result]:
     """Run these notebooks, or all. One that fails changes nothing and does not stop the rest.
 
     Only a run on real data with the published parameters replaces the committed study.
@@ -56,25 +56,24 @@ def reproduce(
     if out and out.resolve() in (places.published(), places.published() / "figures"):
         raise InputError(f"{out}: holds the published study; give `out=` a folder of its own")
 
-    topics = [book for book in notebooks if not book.name.startswith("00")]
+    topics = [book for book in notebooks if not book.reads_scoreboard]
     choices = [
         Choice(sample=False)
-        if values.get("path") and "path" in book.parameters
+        if values.get(book.own_data)
         else choose_data(book.sources, book.models, mode)
         for book in topics
     ]
     lanes = max(1, min(_LANES, jobs(), len(topics)))
 
-    def run(book: Notebook, choice: Choice) -> Outcome:
+    def run(book: Notebook, choice: Choice) -> Result:
         folder = _destination(choice, out=out, published=not values)
         return _run(book, choice, folder, values, cores=jobs() // lanes)
 
     with ThreadPool(lanes) as pool:
-        outcomes = pool.starmap(run, zip(topics, choices, strict=True), chunksize=1)
-    # The overview draws the others' scoreboard, so it goes last and shares their data.
+        results = pool.starmap(run, zip(topics, choices, strict=True), chunksize=1)
+    # A notebook that reads the others' scoreboard goes last, and shares their data.
     sample = mode == "sample" or any(choice.sample for choice in choices)
-    overview = [run(book, Choice(sample)) for book in notebooks if book not in topics]
-    return overview + outcomes
+    return [run(book, Choice(sample)) for book in notebooks if book.reads_scoreboard] + results
 
 
 def _destination(choice: Choice, *, out: Path | None, published: bool) -> Path:
@@ -87,9 +86,10 @@ def _destination(choice: Choice, *, out: Path | None, published: bool) -> Path:
 
 def _run(
     book: Notebook, choice: Choice, folder: Path, values: Mapping[str, Any], *, cores: int
-) -> Outcome:
+) -> Result:
     started = time.monotonic()
-    tqdm.write(f"{book.name}: running{' on the sample' * choice.sample}", file=sys.stderr)
+    doing = "running on the sample" if choice.sample else "running"
+    tqdm.write(f"{book.name}: {doing}", file=sys.stderr)
     scoreboard = folder / "figures" / "scoreboard.csv"
     with TemporaryDirectory(prefix="reprolib-") as temporary:
         stage = Path(temporary)
@@ -107,10 +107,10 @@ def _run(
             for stopped in stage.glob("*.ipynb"):  # a kernel that died leaves none
                 kept = _copy(stopped, places.build() / "failed" / stopped.name)
                 tqdm.write(f"{book.name}: failed; see {kept}", file=sys.stderr)
-            return Outcome(book.name, folder, choice, str(error))
+            return Result(book.name, folder, choice, str(error))
         _publish(stage, folder, book.path)
     tqdm.write(f"{book.name}: done in {time.monotonic() - started:.0f} s", file=sys.stderr)
-    return Outcome(book.name, folder, choice)
+    return Result(book.name, folder, choice)
 
 
 def _publish(stage: Path, folder: Path, notebook: Path) -> None:

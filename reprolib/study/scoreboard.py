@@ -63,7 +63,7 @@ def _plot_measures(measures: pd.DataFrame, ax: "Axes") -> None:
 def _name_rows(rows: pd.DataFrame, ax: "Axes", *, corpora: bool = False) -> None:
     names = [
         shorten(row.note or row.measure, 72, placeholder="…")
-        + f"  [{row.notebook[:2]}{f', {row.corpus}' * corpora}]"
+        + (f"  [{row.notebook[:2]}, {row.corpus}]" if corpora else f"  [{row.notebook[:2]}]")
         for row in rows.itertuples()
     ]
     ax.set_yticks(range(len(names)), names, size=8)
