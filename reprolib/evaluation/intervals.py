@@ -1,7 +1,7 @@
 """95% intervals by a percentile bootstrap over cases (Efron and Tibshirani, 1993)."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,26 @@ class Estimate(NamedTuple):
 
     def __repr__(self) -> str:
         return f"{self.value:.3f} [{self.low:.3f}, {self.high:.3f}]"
+
+    def __sub__(self, constant: float) -> "Estimate":
+        """The lead over a fixed number, such as chance or a paper's figure."""
+        if isinstance(constant, Estimate):
+            raise TypeError("two intervals do not give that of a difference: use a paired one")
+        return Estimate(self.value - constant, self.low - constant, self.high - constant)
+
+    def __rsub__(self, constant: float) -> "Estimate":
+        return Estimate(constant - self.value, constant - self.high, constant - self.low)
+
+
+def estimate_table(estimates: Mapping[Any, Estimate], *names: str) -> pd.DataFrame:
+    """A row for each of the ``estimates``, with the parts of its key in the columns ``names``.
+
+    >>> estimate_table({("bva", "forest"): Estimate(0.5, 0.4, 0.6)}, "corpus", "model")
+      corpus   model  value  low  high
+    0    bva  forest    0.5  0.4   0.6
+    """
+    rows = [(*key, *found) if len(names) > 1 else (key, *found) for key, found in estimates.items()]
+    return pd.DataFrame(rows, columns=[*names, *Estimate._fields])
 
 
 def verdict(difference: Estimate) -> str:
@@ -52,9 +72,12 @@ def bootstrap(
 ) -> Estimate:
     """The interval of a statistic of counts that add up over cases.
 
-    ``counts`` has a row for each item, and ``groups`` names each item's case; without it, each
-    item is a case. ``statistic`` gets the totals of many resamples, stacked on the first axis.
-    For a paired difference, put both systems' counts side by side.
+    Args:
+        counts: A row for each item. For a paired difference, put two systems' side by side.
+        statistic: Gets the totals of many resamples, stacked on the first axis.
+        groups: Each item's case. Without it, each item is a case.
+        samples: The number of resamples.
+        random_state: The seed of the draws.
 
     >>> right_and_seen = [[8, 10], [5, 10], [9, 10], [6, 10]]
     >>> bootstrap(right_and_seen, lambda totals: totals[:, 0] / totals[:, 1])
@@ -63,19 +86,50 @@ def bootstrap(
     rows = np.asarray(counts, dtype=float)
     if not len(rows):
         return Estimate(np.nan, np.nan, np.nan)
-    flat = rows.reshape(len(rows), -1)
+    cases = rows.reshape(len(rows), -1)
     if groups is not None:
-        flat = pd.DataFrame(flat).groupby(case_codes(groups, len(rows))).sum().to_numpy()
-
-    def of_totals(totals: Array) -> Array:
-        return np.asarray(statistic(totals.reshape(-1, *rows.shape[1:])), dtype=float)
-
-    value = of_totals(flat.sum(axis=0)).item()
+        cases = pd.DataFrame(cases).groupby(case_codes(groups, len(rows))).sum().to_numpy()
     # Cases with equal counts are interchangeable, so a million items cost no more than their kinds.
-    kinds, frequencies = _distinct_rows(flat)
-    draws = resample(frequencies, samples=samples, random_state=random_state)
-    resampled = np.concatenate([of_totals(weights @ kinds) for weights in draws])
-    return percentile_interval(value, resampled if len(flat) > 1 else [])
+    kinds, frequencies = _distinct_rows(cases)
+    kinds = kinds.reshape(-1, *rows.shape[1:])
+    found = bootstrap_many(
+        kinds, statistic, frequencies=frequencies, samples=samples, random_state=random_state
+    )
+    return Estimate(*found.ravel().tolist())
+
+
+def bootstrap_many(
+    counts: Array,
+    statistics: Callable[[Array], ArrayLike],
+    *,
+    frequencies: Array | None = None,
+    samples: int = 1000,
+    random_state: int = 0,
+) -> Array:
+    """Many statistics on the same resamples, with (value, low, high) on a last axis.
+
+    Args:
+        counts: A row for each case.
+        statistics: Gets a stack of totals, and gives an array of statistics for each.
+        frequencies: How many cases each row stands for, if not one.
+        samples: The number of resamples.
+        random_state: The seed of the draws.
+
+    >>> bootstrap_many(np.array([[1, 4], [3, 4]]), lambda totals: totals / 2).tolist()
+    [[2.0, 1.0, 3.0], [4.0, 4.0, 4.0]]
+    """
+    if frequencies is None:
+        frequencies = np.ones(len(counts), dtype=int)
+
+    def of_draws(times_drawn: Array) -> Array:
+        totals = np.tensordot(times_drawn, counts, axes=1)
+        return np.asarray(statistics(totals), dtype=float).reshape(len(totals), -1)
+
+    values = np.asarray(statistics(np.tensordot(frequencies[None], counts, axes=1)), dtype=float)
+    draws = resample(frequencies, samples=samples, random_state=random_state, width=counts[0].size)
+    resampled = np.vstack([np.empty((0, values.size)), *map(of_draws, draws)])
+    intervals = list(map(percentile_interval, values.ravel(), resampled.T))
+    return np.reshape(intervals, (*values.shape[1:], 3))
 
 
 def bootstrap_cases(
@@ -94,13 +148,10 @@ def bootstrap_cases(
     cases = case_codes(groups)
     if not len(cases):
         return Estimate(np.nan, np.nan, np.nan)
-    rows, ones = np.arange(len(cases)), np.ones(cases.max() + 1, dtype=int)
-    resampled = [
-        statistic(np.repeat(rows, times[cases]))
-        for weights in resample(ones, samples=samples, random_state=random_state)
-        for times in weights
-    ]
-    return percentile_interval(statistic(rows), resampled if len(ones) > 1 else [])
+    rows = np.arange(len(cases))
+    draws = resample_cases(cases, samples=samples, random_state=random_state)
+    resampled = [statistic(np.repeat(rows, times_drawn)) for times_drawn in draws]
+    return percentile_interval(statistic(rows), resampled)
 
 
 def mean_interval(
@@ -119,12 +170,30 @@ def mean_interval(
     )
 
 
-def resample(frequencies: Array, *, samples: int, random_state: int) -> Iterator[Array]:
-    """How often each kind of case is drawn: a row a resample, in blocks that fit in memory."""
+def resample(
+    frequencies: Array, *, samples: int, random_state: int, width: int = 1
+) -> Iterator[Array]:
+    """How often each kind of case is drawn, a row a resample. One case alone gives no resamples.
+
+    Rows come in blocks that fit in memory, even once each has become ``width`` totals.
+    """
+    cases = int(frequencies.sum())
+    if cases < 2:
+        return
     generator = np.random.default_rng(random_state)
-    total, block = int(frequencies.sum()), max(1, _CELLS_AT_ONCE // len(frequencies))
+    block = max(1, _CELLS_AT_ONCE // max(len(frequencies), width))
     for done in range(0, samples, block):
-        yield generator.multinomial(total, frequencies / total, size=min(block, samples - done))
+        yield generator.multinomial(cases, frequencies / cases, size=min(block, samples - done))
+
+
+def resample_cases(
+    groups: ArrayLike, *, samples: int = 1000, random_state: int = 0
+) -> Iterator[Array]:
+    """For each resample, how often each item is drawn: as often as its case in ``groups``."""
+    cases = case_codes(groups)
+    once_each = np.ones(cases.max() + 1, dtype=int)
+    for block in resample(once_each, samples=samples, random_state=random_state):
+        yield from (times_drawn[cases] for times_drawn in block)
 
 
 def percentile_interval(value: float, resampled: ArrayLike) -> Estimate:
