@@ -1,4 +1,4 @@
-"""What every summariser shares, and the ones that learn nothing but a length."""
+"""The summarisers that learn nothing but a length, and the oracle."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,10 +7,8 @@ from typing import Self
 from zlib import crc32
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from reprolib.arrays import Array
-from reprolib.errors import InputError
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.extracts import Extract
 from reprolib.summaries.features import surface, topics
@@ -18,32 +16,8 @@ from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import tokens
 from reprolib.summaries.selection import best_first
 from reprolib.summaries.structure import SECTIONS, find_sections
+from reprolib.summaries.summariser import Selection, Summariser, in_sections
 from reprolib.text import Document
-
-Selection = dict[int, str]  # a chosen sentence's index, and the section that it goes under
-
-
-class Summariser(BaseEstimator):
-    """Learns from extracts, and picks sentences. A subclass gives ``scores``."""
-
-    def fit(self, extracts: Sequence[Extract]) -> Self:
-        """Learn the mean compression ratio: the share of a decision's words that is kept."""
-        if not extracts:
-            raise InputError("a summariser needs at least one extract to learn from")
-        self.ratio_ = float(np.mean([e.words / lengths(e.document).sum() for e in extracts]))
-        return self
-
-    def scores(self, document: Document) -> Array:
-        """A number for each sentence; higher is better."""
-        raise NotImplementedError
-
-    def select(self, document: Document, *, words: float | None = None) -> Selection:
-        """The chosen sentences, within ``words`` or else at the ratio learnt."""
-        chosen = best_first(document, self.scores(document), self._budget(document, words))
-        return in_sections(document, chosen)
-
-    def _budget(self, document: Document, words: float | None) -> float:
-        return float(self.ratio_ * lengths(document).sum()) if words is None else words
 
 
 class Lead(Summariser):
@@ -58,7 +32,7 @@ class Lead(Summariser):
 
 
 class RandomSentences(Summariser):
-    """Sentences drawn by lot."""
+    """Sentences drawn by lot, which ``random_state`` and the decision's text seed."""
 
     def __init__(self, *, random_state: int = 0) -> None:
         self.random_state = random_state
@@ -69,13 +43,17 @@ class RandomSentences(Summariser):
 
 
 class LexRank(Summariser):
-    """Continuous LexRank (Erkan and Radev, 2004): PageRank over the sentences' similarities."""
+    """Continuous LexRank (Erkan and Radev, 2004): PageRank over the sentences' cosines.
+
+    Args:
+        damping: The chance that the walk follows a similarity, and does not jump at random.
+    """
 
     def __init__(self, *, damping: float = 0.85) -> None:
         self.damping = damping
 
     def scores(self, document: Document) -> Array:
-        vectors = topics(document)  # the similarities are vectors @ vectors.T, never written out
+        vectors = topics(document)  # the cosines are vectors @ vectors.T, never written out
         rank = np.ones(vectors.shape[0])
         degree = np.maximum(vectors @ (vectors.T @ rank), 1e-9)
         for _ in range(50):
@@ -153,25 +131,22 @@ def oracle(extract: Extract) -> Selection:
     """
     wanted = Counter(pairwise(tokens(" ".join(extract.sentences), stemmed=True)))
     sizes, left, chosen = lengths(extract.document), extract.words, []
-    offers = {
-        position: Counter(filter(wanted.__contains__, pairwise(tokens(text, stemmed=True))))
+    bigrams = {
+        position: Counter(pair for pair in pairwise(tokens(text, stemmed=True)) if pair in wanted)
         for position, text in enumerate(extract.document.texts)
     }
-    while offers := {
-        p: kept for p, o in offers.items() if sizes[p] <= left and (kept := o & wanted)
-    }:
-        best = max(offers, key=lambda position: offers[position].total() / (sizes[position] + 3))
-        wanted -= offers.pop(best)
+    while True:
+        # Of each sentence that still fits, keep the bigrams that the reference still wants.
+        useful = {p: own & wanted for p, own in bigrams.items() if sizes[p] <= left}
+        bigrams = {position: own for position, own in useful.items() if own}
+        if not bigrams:
+            break
+        best = max(bigrams, key=lambda position: bigrams[position].total() / (sizes[position] + 3))
+        wanted -= bigrams.pop(best)
         left -= sizes[best]
         chosen.append(best)
     found = in_sections(extract.document, sorted(chosen))
     return {p: extract.labels[p] if extract.labels[p] in SECTIONS else found[p] for p in found}
-
-
-def in_sections(document: Document, chosen: Sequence[int]) -> Selection:
-    """File each chosen sentence under the section in which it stands."""
-    sections = find_sections(document)
-    return {position: sections[position] for position in chosen}
 
 
 def _words_by_section(document: Document, labels: Sequence[str]) -> Array:

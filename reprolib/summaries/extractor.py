@@ -11,12 +11,12 @@ from sklearn.preprocessing import normalize
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.summaries.baselines import Selection, Summariser, in_sections
 from reprolib.summaries.cues import LEARNT_FROM, find_cues
 from reprolib.summaries.extracts import Extract
 from reprolib.summaries.features import HASHES, cohesion, likeness, phrase_counts
 from reprolib.summaries.memo import lengths, once_per_document
 from reprolib.summaries.selection import cover
+from reprolib.summaries.summariser import Selection, Summariser, in_sections
 from reprolib.text import Document
 
 FORMAT = 1

@@ -70,7 +70,14 @@ class Extract:
         headings: Sequence[str] | None = None,
         threshold: float = 0.6,
     ) -> Self:
-        """Align a summary with its source. Without ``sections``, a sentence keeps its source's.
+        """Align a summary with its source.
+
+        Args:
+            document: The decision.
+            sentences: The summary.
+            sections: Each sentence's section. By default, that of its source.
+            headings: The summary's own heading for each sentence. By default, its section.
+            threshold: The share of a sentence's words that its sources must account for.
 
         >>> document = Document.from_text("The notice was late. It rained. The appeal is allowed.")
         >>> Extract.from_summary(document, ["Appeal is allowed."], ["conclusion"]).labels
@@ -102,8 +109,9 @@ class Extract:
 def reference_extract(document: Document, *, without: Collection[str] = ()) -> Extract:
     """The reference summary of a case from ``in_ext``, ``bva``, ``uk_abs`` or ``cassation``.
 
-    Where several people summarised a case, it is the first one's. ``without`` names headings of
-    the corpus to leave out.
+    Args:
+        document: The case. Where several people summarised it, the first one's summary counts.
+        without: Headings of the corpus to leave out.
     """
     meta = document.meta
     if meta.get("corpus") == "bva":

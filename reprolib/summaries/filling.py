@@ -35,14 +35,10 @@ def fill_sections(
 
     Only a ``thorough`` summary fills its budget with sentences that an editor would hardly take.
     """
-    court, sizes, sections = (
-        find_court(document),
-        lengths(document),
-        np.array(find_sections(document)),
-    )
+    sizes, sections = lengths(document), np.array(find_sections(document))
     homes = zip(triple.values(), (INTRODUCTION, REASONING, CONCLUSION), strict=True)
     chosen = {position: section for position, section in homes if position is not None}
-    allowed = court.lead & stands_alone(document) & ~quoted(document)
+    allowed = find_court(document).lead & stands_alone(document) & ~quoted(document)
     # Out of its place, counsel's argument would pass for the court's reasoning.
     allowed &= ~(reports_others(document) & np.isin(sections, [REASONING, CONCLUSION]))
     # Where paragraphs are numbered, what stands before the first is the parties and the bench.

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 from weakref import finalize
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reprolib.arrays import Array
 from reprolib.text import Document, words
 
 T = TypeVar("T")
@@ -34,6 +34,6 @@ def sentence_words(document: Document) -> list[list[str]]:
 
 
 @once_per_document
-def lengths(document: Document) -> NDArray[Any]:
+def lengths(document: Document) -> Array:
     """Each sentence's length as a budget counts it: in words between spaces."""
     return np.array([len(text.split()) for text in document.texts], dtype=int)

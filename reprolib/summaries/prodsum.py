@@ -9,22 +9,24 @@ from sklearn.naive_bayes import CategoricalNB
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.summaries.baselines import Selection, Summariser
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.features import HASHES, Columns, emphasis, hashed, surface
 from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.summaries.selection import best_first
+from reprolib.summaries.summariser import Selection, Summariser
 from reprolib.text import Document
 
 GROUPS = ("surface", "emphasis", "tfidf", "vocabulary")
 _PRIOR_WORDS = 10  # a word's score starts as if it had been seen this often, at the usual rate
+_USES, _USES_IN_EXTRACTS, _CASES = range(3)  # the rows of a tally, which has a column a word
 
 
 class Prodsum(Summariser):
     """Puts each sentence in one of the summary's four sections, or leaves it out.
 
-    ``features`` names the groups to use; the paper's "content" is ``tfidf`` and ``vocabulary``.
-    Each feature is cut into ``bins`` ranges that hold equally many training sentences.
+    Args:
+        features: Which of ``GROUPS`` to use. The paper's "content" is ``tfidf`` and ``vocabulary``.
+        bins: Each feature is cut into this many ranges, of equally many training sentences.
     """
 
     def __init__(self, *, features: Sequence[str] = GROUPS, bins: int = 10) -> None:
@@ -40,7 +42,8 @@ class Prodsum(Summariser):
         self.tally_, self.cases_ = np.zeros((3, HASHES), dtype=np.float32), len(extracts)
         for extract, tally in zip(extracts, tallies, strict=True):
             self.tally_[:, _own_words(extract.document)[0]] += tally
-        self.usual_ = float((self.tally_[1].sum() + 1) / (self.tally_[0].sum() + 1))
+        kept, uses = self.tally_[_USES_IN_EXTRACTS].sum(), self.tally_[_USES].sum()
+        self.usual_ = float((kept + 1) / (uses + 1))
         # A case is scored without its own words, or the vocabulary would look better than it is.
         rows = [self._columns(e.document, own) for e, own in zip(extracts, tallies, strict=True)]
         table = np.vstack(rows)
@@ -71,15 +74,14 @@ class Prodsum(Summariser):
         sections = classes[np.where(kept, chances, -1).argmax(axis=1)]
         return {position: str(sections[position]) for position in chosen}
 
-    def word_scores(self, words: Sequence[str]) -> Array:
-        """The log of how much likelier than usual each lower-cased word is to be in an extract."""
-        return self._specificity(self.tally_[:, hashed([[word] for word in words]).indices])
-
     def _specificity(self, tally: Array) -> Array:
-        lift = (tally[1] / self.usual_ + _PRIOR_WORDS) / (tally[0] + _PRIOR_WORDS)
+        """The log of how much likelier than usual each word is to be in an extract."""
+        implied_uses = tally[_USES_IN_EXTRACTS] / self.usual_
+        lift = (implied_uses + _PRIOR_WORDS) / (tally[_USES] + _PRIOR_WORDS)
         return np.asarray(np.log(lift))
 
     def _columns(self, document: Document, own: Array | None = None) -> Array:
+        """Sentences by features. ``own`` is a training case's tally, which is left out."""
         columns: Columns = {}
         if "surface" in self.features:
             columns |= surface(document)
@@ -89,9 +91,11 @@ class Prodsum(Summariser):
         tally = self.tally_[:, used] - (0 if own is None else own)
         size = np.maximum(counts @ np.ones(len(used)), 1)
         if "tfidf" in self.features:
-            rarity = np.log((1 + self.cases_ - (own is not None)) / (1 + tally[2]))
-            total = counts @ (counts.T @ np.ones(len(size)) * rarity) / size
-            columns["tfidf"] = total / max(total.max(), 1e-9)
+            cases = self.cases_ if own is None else self.cases_ - 1
+            idf = np.log((1 + cases) / (1 + tally[_CASES]))
+            term_frequency = counts.T @ np.ones(len(size))  # in the whole decision
+            mean_tfidf = counts @ (term_frequency * idf) / size
+            columns["tfidf"] = mean_tfidf / max(mean_tfidf.max(), 1e-9)
         if "vocabulary" in self.features:
             columns["vocabulary"] = counts @ self._specificity(tally) / size
         return np.column_stack(list(columns.values())).astype(float)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reprolib.pages import render
-from reprolib.summaries.summary import Quotation, Summary, cite, none_found, title
+from reprolib.summaries.summary import Summary, SummarySentence, cite, none_found, title
 
 # Pale versions of a colour-blind-safe palette. Each mark is also named in words.
 _COLOURS = ("#cfe6f7", "#fde3b4", "#c5ecdc", "#f3d5e7", "#f7f2b0", "#dcdcdc")
@@ -30,7 +30,7 @@ def _paragraphs(summary: Summary) -> Iterator[dict[str, Any]]:
     marks = sorted(summary.sentences, key=lambda sentence: sentence.start)
     starts = [mark.start for mark in marks]
     for start, end, number, heading in summary.document.paragraphs:
-        pieces: list[tuple[str, Quotation | None]] = []
+        pieces: list[tuple[str, SummarySentence | None]] = []
         for mark in marks[bisect_left(starts, start) : bisect_left(starts, end)]:
             pieces += [(text[start : mark.start], None), (mark.text, mark)]
             start = mark.end

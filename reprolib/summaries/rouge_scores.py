@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from reprolib.summaries.union_lcs import union_lcs
 from reprolib.text import split_sentences, stem, words
 
 VARIANTS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
-_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class Score(NamedTuple):
@@ -28,11 +28,17 @@ def rouge(
     variants: Sequence[str] = VARIANTS,
     stemmed: bool = False,
 ) -> dict[str, Score]:
-    """Score a summary against a reference. Each is a text, or a list of its sentences.
+    """Score a summary against a reference.
 
     ``rougeL`` takes the longest common subsequence of the whole texts, and ``rougeLsum`` of each
     pair of sentences, so only the first minds their order. A text is split at its sentences' ends,
-    wherever its line breaks fall. ``stemmed`` applies Porter's English stemmer.
+    wherever its line breaks fall.
+
+    Args:
+        reference: A text, or a list of its sentences.
+        summary: The same.
+        variants: Which of ``VARIANTS`` to work out.
+        stemmed: Whether to apply Porter's English stemmer.
 
     >>> scores = rouge("Appeal allowed. Costs reserved.", "Costs reserved. Appeal allowed.")
     >>> scores["rougeL"].f1, scores["rougeLsum"].f1
@@ -40,22 +46,25 @@ def rouge(
     """
     if unknown := [variant for variant in variants if variant not in VARIANTS]:
         raise ValueError(f"no ROUGE variant {unknown[0]!r}; choose from {', '.join(VARIANTS)}")
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    wanted, given = (
-        [list(map(numbers.__getitem__, tokens(part, stemmed=stemmed))) for part in _sentences(text)]
-        for text in (reference, summary)
-    )
-    first, second = list(chain(*wanted)), list(chain(*given))
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)  # each new word gets the next
+
+    def numbered(text: str | Sequence[str]) -> list[list[int]]:
+        return [[numbers[word] for word in tokens(s, stemmed=stemmed)] for s in _sentences(text)]
+
+    wanted, given = numbered(reference), numbered(summary)
+    wanted_words, given_words = list(chain(*wanted)), list(chain(*given))
     count_hits = {
-        "rouge1": lambda: _overlap(first, second),
-        "rouge2": lambda: _overlap(pairwise(first), pairwise(second)),
-        "rougeL": lambda: LCSseq.similarity(first, second),
-        "rougeLsum": lambda: _overlap(_union_lcs(wanted, given), second),
+        "rouge1": lambda: _overlap(wanted_words, given_words),
+        "rouge2": lambda: _overlap(pairwise(wanted_words), pairwise(given_words)),
+        "rougeL": lambda: LCSseq.similarity(wanted_words, given_words),
+        "rougeLsum": lambda: _overlap(union_lcs(wanted, given), given_words),
     }
     scores = {}
     for variant in variants:
-        hits, lost = count_hits[variant](), variant == "rouge2"
-        precision, recall = (hits / max(len(text) - lost, 1) for text in (second, first))
+        hits = count_hits[variant]()
+        fewer = 1 if variant == "rouge2" else 0  # n words make n - 1 bigrams
+        precision = hits / max(len(given_words) - fewer, 1)
+        recall = hits / max(len(wanted_words) - fewer, 1)
         f1 = 2 * precision * recall / (precision + recall) if hits else 0.0
         scores[variant] = Score(precision, recall, f1)
     return scores
@@ -80,40 +89,3 @@ def _sentences(text: str | Sequence[str]) -> Sequence[str]:
 
 def _overlap(first: Iterable[Hashable], second: Iterable[Hashable]) -> int:
     return (Counter(first) & Counter(second)).total()
-
-
-def _union_lcs(reference: list[list[int]], summary: list[list[int]]) -> list[int]:
-    """The reference's words that lie on a longest common subsequence with some summary sentence.
-
-    Each reference word is one bit of a long integer, with a spare bit between sentences to stop
-    carries. One addition then fills a column of every sentence's table (Hyyrö, 2004), and one
-    subtraction takes a step back through them all. Ties fall as in ``rouge-score``.
-    """
-    layout = [-1, *chain.from_iterable([*sentence, -1] for sentence in reference)]
-    size = len(layout) // 8 + 1
-
-    def mirror(bits: int) -> int:  # borrows travel upwards, but the way back runs downwards
-        return int.from_bytes(bits.to_bytes(size, "little").translate(_MIRRORED_BYTES), "big")
-
-    places: defaultdict[int, int] = defaultdict(int)
-    for place, word in enumerate(layout):
-        places[word] |= 1 << place
-    rows = ((1 << len(layout)) - 1) ^ places[-1]
-    mirrored = {word: mirror(bits) for word, bits in places.items()}
-    everything, last_words = mirror(rows) | mirrored[-1], mirror(places[-1] >> 1)
-
-    union = 0
-    for sentence in summary:
-        level, columns = rows, []  # a set bit: the subsequence does not grow at this row
-        for word in sentence:
-            matched = level & places[word]
-            level = ((level + matched) | (level - matched)) & rows
-            columns.append(level)
-        pointers = last_words
-        for word, level in zip(reversed(sentence), reversed(columns), strict=True):
-            matches = mirrored.get(word, 0)
-            stops = matches | (everything ^ mirror(level))
-            reached = stops & ~(stops - pointers)
-            union |= reached & matches
-            pointers = reached + (reached & matches)
-    return [word for word, bit in zip(layout, f"{union:0{size * 8}b}", strict=False) if bit == "1"]

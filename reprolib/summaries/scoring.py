@@ -6,11 +6,11 @@ import pandas as pd
 from sklearn.base import clone
 
 from reprolib.evaluation import case_folds
-from reprolib.summaries.baselines import Selection, Summariser
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import rouge
 from reprolib.summaries.structure import SECTIONS
+from reprolib.summaries.summariser import Selection, Summariser
 
 
 def held_out(
@@ -23,7 +23,12 @@ def held_out(
 ) -> list[Selection]:
     """Each case's summary, from a copy of the summariser fitted on the other folds.
 
-    With ``same_length`` the budget is the reference's word count; otherwise the summariser sets it.
+    Args:
+        summariser: It is copied for each fold, and is not itself fitted.
+        extracts: The cases, with their reference summaries.
+        folds: How many folds.
+        same_length: Whether the budget is the reference's word count, or the summariser's own.
+        random_state: Seeds the folds.
     """
     selections: list[Selection] = [{} for _ in extracts]
     cases = [extract.document.id or n for n, extract in enumerate(extracts)]
@@ -38,8 +43,10 @@ def held_out(
 def score_summaries(extracts: Sequence[Extract], selections: Sequence[Selection]) -> pd.DataFrame:
     """A row a case: its ROUGE F1 scores, its sentence-selection F1, and counts by section.
 
-    English is stemmed. For each section, ``hits`` counts the sentences that both summaries put
-    under it, ``true`` the reference's and ``chosen`` ours; they add up over cases.
+    Args:
+        extracts: The reference summaries. English is stemmed.
+        selections: Ours, in the same order. For each section, ``hits`` counts the sentences that
+            both put under it, ``true`` the reference's and ``chosen`` ours; they add up over cases.
     """
     return pd.DataFrame(map(_score, extracts, selections))
 

@@ -7,11 +7,10 @@ Headings settle a boundary where there are any, and the drift of the wording doe
 import re
 from bisect import bisect_left
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.text import Document
@@ -97,7 +96,7 @@ def _boundaries(document: Document, first: int, last: int) -> tuple[int, int, in
     return first + context, first + context + int(lead.argmax()), first + conclusion
 
 
-def _end_of_opening(cues: dict[str, NDArray[Any]]) -> int:
+def _end_of_opening(cues: dict[str, Array]) -> int:
     signals = np.flatnonzero(cues["opening"] + cues["question"])
     if not len(signals) or signals[0] > max(_LONGEST_INTRODUCTION, len(cues["opening"]) / 5):
         return 1

@@ -12,19 +12,17 @@ from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.shipped import default_extractor
-from reprolib.summaries.structure import (
-    SECTIONS,
-)
+from reprolib.summaries.structure import SECTIONS
 from reprolib.summaries.triple import ROLES, find_triple
 from reprolib.text import Document
+from reprolib.text.labels import is_role
 
 Style = Literal["triple", "sections"]
 # Without a budget, a summary by sections is this share of the decision, within these word counts.
 SHARE, FEWEST_WORDS, MOST_WORDS = 0.2, 150, 500
-_NO_ROLE = ("other", "none", "")
 
 
-class Quotation(NamedTuple):
+class SummarySentence(NamedTuple):
     """One sentence of a summary. ``text`` is exactly ``document.text[start:end]``.
 
     ``paragraph`` is the number that the court printed, or None. ``place`` counts paragraphs from 1.
@@ -45,7 +43,7 @@ class Summary:
     document: Document
     style: Style
     sections: tuple[str, ...]
-    sentences: tuple[Quotation, ...]
+    sentences: tuple[SummarySentence, ...]
     budget: int | None = None
 
     @property
@@ -82,10 +80,14 @@ def summarize(
     words: int | None = None,
     model: ContextModel | None = None,
 ) -> Summary:
-    """Summarise an English or French decision in at most ``words`` words.
+    """Summarise an English or French decision.
 
-    ``model`` is a role model of your own. If its labels are not Issue, Reason and Conclusion,
-    they take the place of the roles and of the sections.
+    Args:
+        document: The decision.
+        style: ``triple`` for an Issue, a Reason and a Conclusion, or ``sections``.
+        words: The most words to use.
+        model: A role model of your own. If its labels are not Issue, Reason and Conclusion,
+            they take the place of the roles and of the sections.
 
     >>> print(summarize(Document.from_text('''
     ... 1. The issue in this appeal is whether a notice served two days late is valid.
@@ -117,7 +119,7 @@ def summarize(
     roles = {label.strip().lower(): column for label, column in chances.items()}
     if not all(role in roles for role in ROLES):
         labels = model.decide(probabilities).astype(str)
-        sections = tuple(label for label in chances if label.lower() not in _NO_ROLE)
+        sections = tuple(label for label in chances if is_role(label))
         ranking = {label: chances[label] + salience for label in sections}
         chosen = fill_labels(document, labels, ranking, budget, one_each=style == "triple")
     elif style == "triple":
@@ -128,19 +130,15 @@ def summarize(
         if words is None:  # French sentences can be longer than a whole English summary
             core = lengths(document)[[n for n in triple.values() if n is not None]].sum()
             budget = max(budget, 1.5 * core)
-        sections, chosen = (
-            SECTIONS,
-            fill_sections(document, triple, salience, budget, thorough=bool(words)),
-        )
+        sections = SECTIONS
+        chosen = fill_sections(document, triple, salience, budget, thorough=bool(words))
 
-    order = sorted(chosen, key=lambda position: (sections.index(chosen[position]), position))
-    numbers = paragraph_numbers(document)
-    quotations = tuple(
-        Quotation(text, start, end, chosen[position], numbers[paragraph], paragraph + 1)
-        for position in order
-        for text, start, end, paragraph, _ in [document.sentences[position]]
-    )
-    return Summary(document, style, sections, quotations, words)
+    numbers, sentences = paragraph_numbers(document), []
+    for position in sorted(chosen, key=lambda n: (sections.index(chosen[n]), n)):
+        text, start, end, paragraph, _ = document.sentences[position]
+        section, number = chosen[position], numbers[paragraph]
+        sentences.append(SummarySentence(text, start, end, section, number, paragraph + 1))
+    return Summary(document, style, sections, tuple(sentences), words)
 
 
 def as_text(summary: Mapping[str, Any]) -> str:

@@ -100,8 +100,10 @@ def test_prodsum_learns_each_kind_of_emphasis(kind):
 
 def test_the_vocabulary_scores_words_by_their_use_in_extracts():
     document = Document.from_sentences(["It is dismissed.", "It relies on procedure."])
-    model = Prodsum().fit([Extract.from_summary(document, ["It is dismissed."])] * 5)
-    kept, dropped, unseen = model.word_scores(["dismissed", "relies", "zebra"])
+    extract = Extract.from_summary(document, ["It is dismissed."])
+    model = Prodsum(features=["vocabulary"]).fit([extract] * 5)
+    words = Document.from_sentences(["Dismissed.", "Relies.", "Zebra."])
+    kept, dropped, unseen = model._columns(words)[:, 0]
     assert kept > unseen == 0 > dropped
 
 

@@ -205,6 +205,17 @@ def test_a_model_with_other_labels_gives_its_own_sections(decision, tmp_path):
     assert [s["section"] for s in every] == ["Facts"] * 3 + ["Order", "Plea"]
 
 
+@pytest.mark.parametrize("style", ["triple", "sections"])
+@pytest.mark.parametrize("no_role", ["N/A", "O", "no role", "None"])
+def test_a_label_that_means_no_role_gets_no_section(no_role, style):
+    texts = Document.from_text(BODY).texts
+    labels = [no_role, "Facts", "Facts", "Facts", no_role, no_role, "Order"]
+    case = Document.from_sentences(texts, labels=labels)
+    summary = summarize(case, style=style, model=ContextModel(networks=1).fit([case] * 8))
+    assert summary.sections == ("Facts", "Order")
+    assert {sentence.section for sentence in summary.sentences} == {"Facts", "Order"}
+
+
 def test_the_shipped_extractor_is_made_without_the_test_cases(tmp_path):
     trained = {case.id for case in training_cases(sample=True) if case.meta["corpus"] == "uk-abs"}
     assert trained
