@@ -4,10 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from reprolib.readers.columns import TEXTS_TO_AUGMENT
 from reprolib.readers.tables import read_table, split_labels
-
-_TEXT_NAMES = ["sentence", "document", "body", "content", "judgment"]
-_LABEL_NAMES = ["label", "subjects", "subject", "class", "category"]
 
 
 def read_texts(
@@ -15,10 +13,18 @@ def read_texts(
 ) -> tuple[pd.DataFrame, str, list[list[str]] | None]:
     """The table, the name of its column of texts, and each row's labels if it has any.
 
-    The columns are ``text`` and ``labels``, or a usual name for them, unless they are named.
+    Args:
+        path: A table of texts.
+        column: The column of texts, if it is not ``text`` or a usual name for that.
+        labels: The column of labels, if it is not ``labels`` or a usual name for that.
     """
-    usual = {"text": _TEXT_NAMES * (not column), "labels": _LABEL_NAMES * (not labels)}
-    required = [column or "text", *filter(None, [labels])]
-    column, labels = required[0], labels or "labels"
+    usual = dict(TEXTS_TO_AUGMENT)
+    if column:
+        del usual["text"]
+    if labels:
+        del usual["labels"]
+    column = column or "text"
+    required = [column, labels] if labels else [column]
+    labels = labels or "labels"
     table = read_table(path, required=required, optional=[labels], aliases=usual)
     return table, column, split_labels(table[labels]) if labels in table else None

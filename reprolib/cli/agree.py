@@ -1,21 +1,16 @@
 """``reprolib agree``: how far annotators agree, from an export or a table."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from reprolib.cli.batch import refuse_to_overwrite
-from reprolib.cli.options import Json
-from reprolib.cli.output import name_options, print_json, print_text
-from reprolib.cli.summarize import check_report
-from reprolib.errors import InputError
+from reprolib.cli.checks import check_report, refuse_to_overwrite
+from reprolib.cli.options import Json, option
+from reprolib.cli.output import print_json, print_text
+from reprolib.errors import InputError, name_options
 
 commands = typer.Typer()
-
-
-def _option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
 
 
 @commands.command()
@@ -29,22 +24,20 @@ def agree(
     ],
     json: Json = False,
     report: Annotated[
-        Path | None, _option("FILE.html", "Write a page for an adjudication meeting.")
+        Path | None, option("FILE.html", "Write a page for an adjudication meeting.")
     ] = None,
     consensus: Annotated[
         Path | None,
-        _option("TABLE", "Write majority labels, ties marked: .csv, .tsv, .xlsx, .jsonl."),
+        option("TABLE", "Write majority labels, ties marked: .csv, .tsv, .xlsx, .jsonl."),
     ] = None,
     unit: Annotated[
         Literal["sentences", "words"] | None,
         typer.Option(help="What spans label. Default: sentences, unless most spans are too short."),
     ] = None,
     layer: Annotated[
-        str | None, _option("NAME", "The INCEpTION layer or Label Studio control to read.")
+        str | None, option("NAME", "The INCEpTION layer or Label Studio control to read.")
     ] = None,
-    feature: Annotated[
-        str | None, _option("NAME", "The layer's feature that holds labels.")
-    ] = None,
+    feature: Annotated[str | None, option("NAME", "The layer's feature that holds labels.")] = None,
     keep_empty: Annotated[
         bool,
         typer.Option(
@@ -52,22 +45,22 @@ def agree(
         ),
     ] = False,
     missing: Annotated[
-        list[str] | None, _option("TEXT", "A cell that means no rating, such as NA. Repeatable.")
+        list[str] | None, option("TEXT", "A cell that means no rating, such as NA. Repeatable.")
     ] = None,
     annotator: Annotated[
-        list[str] | None, _option("NAME", "Compare only these annotators. Repeatable.")
+        list[str] | None, option("NAME", "Compare only these annotators. Repeatable.")
     ] = None,
     label: Annotated[
-        list[str] | None, _option("NAME", "List only these labels; all items count. Repeatable.")
+        list[str] | None, option("NAME", "List only these labels; all items count. Repeatable.")
     ] = None,
     order: Annotated[
-        str | None, _option("A,B,C", "Ordered labels, lowest first: weighted kappa, ordinal alpha.")
+        str | None, option("A,B,C", "Ordered labels, lowest first: weighted kappa, ordinal alpha.")
     ] = None,
     weights: Annotated[
         Literal["linear", "quadratic"] | None,
         typer.Option(help="Kappa's weights, with --order. Default: linear."),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The bootstrap's seed.")] = 0,
+    seed: Annotated[int, option("N", "The bootstrap's seed.", min=0)] = 0,
 ) -> None:
     """Measure how far annotators agree: overall, per label and per pair."""
     from reprolib import agreement
@@ -109,7 +102,8 @@ def agree(
         )
     except InputError as error:
         causes = " ".join(ratings.attrs["notes"])
-        raise InputError(f"{names_of(paths)}: {error}{'. ' * bool(causes)}{causes}") from None
+        message = f"{error}. {causes}" if causes else error
+        raise InputError(f"{names_of(paths)}: {message}") from None
     if consensus:
         write_table(agreement.consensus(ratings), consensus)
     if report:

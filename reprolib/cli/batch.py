@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
+from reprolib.cli.checks import refuse_json_with_output, refuse_to_overwrite
 from reprolib.cli.output import explain, print_json, print_text, to_json
 from reprolib.errors import InputError
 
@@ -38,23 +40,25 @@ def run_on_decisions(
     ``rows`` its lines of the table, under ``columns``.
     """
     from reprolib.readers.decisions import read_decision
-    from reprolib.readers.tables import write_rows
+    from reprolib.readers.writing import write_rows
 
     if is_one_file(paths) and not output:
         result = analyse(read_decision(paths[0], lines=lines))
-        print_json(result) if as_json else print_text(show(result))
+        if as_json:
+            print_json(result)
+        else:
+            print_text(show(result))
         return
-    if as_json and output:
-        raise InputError("--json prints the results and --output writes them: choose one")
+    refuse_json_with_output(as_json, output)
     files = find_decisions(paths)
-    if output:
-        refuse_to_overwrite(output, files)
+    refuse_to_overwrite(output, files)
     errors: list[Result] = []
     results = _results(files, analyse, lines, errors)
     if as_json:
         typer.echo('{"files": [', nl=False)
-        for index, (file, result) in enumerate(results):
-            typer.echo(", " * bool(index) + to_json({"file": file, **result}), nl=False)
+        for index, (file, result) in enumerate(results):  # one at a time, to bound the memory
+            comma = ", " if index else ""
+            typer.echo(comma + to_json({"file": file, **result}), nl=False)
         typer.echo(f'], "errors": {to_json(errors)}}}')
     else:
         table = ([file, *map(row.get, columns)] for file, found in results for row in rows(found))
@@ -67,12 +71,6 @@ def run_on_decisions(
 def is_one_file(paths: Sequence[Path]) -> bool:
     """Whether the arguments name a single decision."""
     return len(paths) == 1 and not paths[0].is_dir()
-
-
-def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    """Stop before a result takes the place of one of the user's own files."""
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output}: is an input; write the result to another file")
 
 
 def find_decisions(paths: Sequence[Path]) -> list[Path]:
@@ -103,8 +101,6 @@ def find_decisions(paths: Sequence[Path]) -> list[Path]:
 def _results(
     files: list[Path], analyse: Analyse, lines: bool, errors: list[Result]
 ) -> Iterator[tuple[str, Result]]:
-    from itertools import chain
-
     from tqdm import tqdm
 
     from reprolib.parallel import parallel_stream

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reprolib.cli.options import Json
+from reprolib.cli.options import Json, option
 from reprolib.cli.output import print_json, print_text
 
 commands = typer.Typer()
@@ -22,15 +22,12 @@ def collect(
         ),
     ] = False,
     court: Annotated[
-        list[str] | None,
-        typer.Option(metavar="CODE", help="Such as ewca/civ; may be repeated. Default: uksc."),
+        list[str] | None, option("CODE", "Such as ewca/civ; may be repeated. Default: uksc.")
     ] = None,
     query: Annotated[str | None, typer.Option(help="Words that the text must hold.")] = None,
     party: Annotated[str | None, typer.Option(help="A word of a party's name.")] = None,
     judge: Annotated[str | None, typer.Option(help="A word of a judge's name.")] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")
-    ] = None,
+    limit: Annotated[int | None, option("N", "Only the newest N.", min=1)] = None,
     as_json: Json = False,
 ) -> None:
     """Download judgments from Find Case Law, under its licence. Run it again to resume."""

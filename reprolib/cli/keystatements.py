@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from reprolib.cli.options import Json, Lines
-from reprolib.cli.output import print_json, print_text
+from reprolib.cli.options import Json, Lines, Threshold, option
+from reprolib.cli.output import one_line, print_json, print_text
 from reprolib.errors import InputError
 
 commands = typer.Typer()
@@ -15,20 +15,14 @@ commands = typer.Typer()
 @commands.command()
 def keystatements(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An argumentative text in English.")],
-    topic: Annotated[str, typer.Option(metavar="TEXT", help="What the text argues about.")],
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Least score. Default: the model's own.")
-    ] = None,
+    topic: Annotated[str, option("TEXT", "What the text argues about.")],
+    threshold: Threshold = None,
     endpoint: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Send the text to this OpenAI-compatible server instead."),
+        str | None, option("URL", "Send the text to this OpenAI-compatible server instead.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The model that --endpoint is to use.")
-    ] = None,
+    model: Annotated[str | None, option("NAME", "The model that --endpoint is to use.")] = None,
     answers: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Keep its answers here. Default: the cache."),
+        Path | None, option("DIR", "Keep its answers here. Default: the cache.")
     ] = None,
     lines: Lines = False,
     json: Json = False,
@@ -64,6 +58,6 @@ def keystatements(
         print_json({"topic": topic, "segments": segments})
         return
     for start, end, _ in found:
-        print_text(" ".join(document.text[start:end].split()))
+        print_text(one_line(document.text[start:end]))
     if not found:
         print_text(f"{file}: no key statement was found", err=True)

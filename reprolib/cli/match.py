@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from reprolib.cli.options import Json, Output
-from reprolib.cli.output import print_json, print_text
+from reprolib.cli.checks import refuse_to_overwrite
+from reprolib.cli.options import Json, Output, Threshold, option
+from reprolib.cli.output import one_line, print_json, print_text
 
 commands = typer.Typer()
 
@@ -21,27 +22,21 @@ def match(
         typer.Argument(help="A table: key_point_id, key_point. Without it, some are proposed."),
     ] = None,
     model: Annotated[
-        str, typer.Option(metavar="DIR", help="tuned, quick, or the folder of a saved matcher.")
+        str, option("DIR", "tuned, quick, or the folder of a saved matcher.")
     ] = "tuned",
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Least score. Default: the model's own.")
-    ] = None,
-    propose: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Key points to propose a topic and stance.")
-    ] = 5,
+    threshold: Threshold = None,
+    propose: Annotated[int, option("N", "Key points to propose a topic and stance.", min=1)] = 5,
     output: Output = None,
     json: Json = False,
 ) -> None:
     """Match arguments to key points, and give each key point's share."""
     from reprolib import keypoints
-    from reprolib.cli.batch import refuse_to_overwrite
-    from reprolib.errors import InputError
-    from reprolib.readers.tables import TABLE_SUFFIXES, write_table
+    from reprolib.readers.tables import write_table
+    from reprolib.readers.writing import table_format
 
+    refuse_to_overwrite(output, [arguments, key_points])
     if output:
-        refuse_to_overwrite(output, filter(None, [arguments, key_points]))
-        if output.suffix.lower() not in TABLE_SUFFIXES:
-            raise InputError(f"{output}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+        table_format(output)  # a wrong name is refused before the slow part
     table = keypoints.read_texts(arguments, "argument")
     matcher = keypoints.KeyPointMatcher.load(model)
     if key_points:
@@ -64,7 +59,7 @@ def match(
         print_json({"model": used, **records})
         return
     for (topic, stance), group in shares.groupby(["topic", "stance"], sort=False):
-        if heading := " ".join(f"{topic} {f'(stance {stance})' if stance else ''}".split()):
+        if heading := one_line(f"{topic} (stance {stance})" if stance else str(topic)):
             print_text(heading)
         for share, count, point in group[["share", "arguments", "key_point"]].to_numpy():
-            print_text(f"{share:5.0%} {count:5}  {' '.join(point.split())}")
+            print_text(f"{share:5.0%} {count:5}  {one_line(point)}")

@@ -1,10 +1,16 @@
-"""Options that several commands share."""
+"""Options that several commands share, and a short way to declare one."""
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+
+def option(metavar: str, help: str, **limits: Any) -> Any:
+    """An option whose value is shown as ``metavar``, within the limits ``min`` and ``max``."""
+    return typer.Option(metavar=metavar, help=help, **limits)
+
 
 Files = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Decisions, or folders of them.")
@@ -15,11 +21,10 @@ Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="TABLE", help="Write a .csv, .tsv, .xlsx or .jsonl."),
 ]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Tasks at once. Default: one a core.")
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Send tasks to this Dask cluster.")
+Jobs = Annotated[int | None, option("N", "Tasks at once. Default: one a core.", min=1)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Send tasks to this Dask cluster.")]
+Threshold = Annotated[
+    float | None, typer.Option(min=0, max=1, help="Least score. Default: the model's own.")
 ]
 
 

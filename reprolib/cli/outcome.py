@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from reprolib.cli.batch import Result, run_on_decisions
-from reprolib.cli.options import Files, Jobs, Json, Lines, Output, Scheduler, use_workers
+from reprolib.cli.options import (
+    Files,
+    Jobs,
+    Json,
+    Lines,
+    Output,
+    Scheduler,
+    use_workers,
+)
+from reprolib.cli.output import one_line
 
 if TYPE_CHECKING:
     from reprolib.text import Document
@@ -61,11 +70,12 @@ def _fields(ruling: "Ruling") -> dict[str, Any]:
 
 def _vote(opinion: Result) -> str:
     judge = opinion["judge"] or "Unnamed judge"
-    return f"{judge}{' (dissenting)' * opinion['dissenting']}: {opinion['outcome']}"
+    dissent = " (dissenting)" if opinion["dissenting"] else ""
+    return f"{judge}{dissent}: {opinion['outcome']}"
 
 
 def _evidence(result: Result) -> str:
-    return " ".join((result["evidence"] or "").split())
+    return one_line(result["evidence"] or "")
 
 
 def _show(result: Result) -> str:

@@ -8,14 +8,19 @@ from typing import Any
 
 import typer
 
+from reprolib.errors import name_options
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_ARGUMENT = re.compile(r"`(?P<name>\w+)=(?:True|'(?P<word>\w+)'|\[(?P<item>'[^'`]*')\])?`")
-_RENAMED_OPTIONS = {"annotators": "annotator", "licensed": "i-hold-the-licence"}
 
 
 def print_text(text: str, *, err: bool = False) -> None:
     """Print text that may hold a user's, without the characters that steer a terminal."""
     typer.echo(_CONTROL.sub(" ", text), err=err)
+
+
+def one_line(text: str) -> str:
+    """A text with single spaces in place of its line breaks and runs of white space."""
+    return " ".join(text.split())
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -51,19 +56,4 @@ def explain(error: Exception) -> str:
         return f"{error.filename}: is a file, not a folder"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
-    return name_options(" ".join(_CONTROL.sub(" ", str(error)).split()))
-
-
-def name_options(message: str) -> str:
-    """A message of the library, with the command's options in place of Python's arguments.
-
-    >>> name_options("try `keep_empty=True`, `unit='words'`, `missing=['NA']` or `layer=`")
-    "try --keep-empty, --unit words, --missing 'NA' or --layer"
-    """
-
-    def option(argument: re.Match[str]) -> str:
-        name = _RENAMED_OPTIONS.get(argument["name"], argument["name"].replace("_", "-"))
-        value = argument["word"] or argument["item"]
-        return f"--{name} {value}" if value else f"--{name}"
-
-    return _ARGUMENT.sub(option, message)
+    return name_options(one_line(_CONTROL.sub(" ", str(error))))

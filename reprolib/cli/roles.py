@@ -6,8 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reprolib.cli.batch import Result, refuse_to_overwrite, run_on_decisions
-from reprolib.cli.options import Files, Jobs, Json, Lines, Output, Scheduler, use_workers
+from reprolib.cli.batch import Result, run_on_decisions
+from reprolib.cli.checks import refuse_to_overwrite
+from reprolib.cli.options import (
+    Files,
+    Jobs,
+    Json,
+    Lines,
+    Output,
+    Scheduler,
+    option,
+    use_workers,
+)
+from reprolib.cli.output import one_line
 
 if TYPE_CHECKING:
     from reprolib.roles import ContextModel
@@ -23,8 +34,7 @@ def roles(
     files: Files,
     lines: Lines = False,
     model: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A saved model, in place of the shipped one."),
+        Path | None, option("FILE", "A saved model, in place of the shipped one.")
     ] = None,
     as_json: Json = False,
     output: Output = None,
@@ -35,8 +45,7 @@ def roles(
     from reprolib.roles import default_model, load_model
 
     use_workers(jobs, scheduler)
-    if model and output:
-        refuse_to_overwrite(output, [model])
+    refuse_to_overwrite(output, [model])
     run_on_decisions(
         files,
         partial(_label, model=load_model(model) if model else default_model()),
@@ -70,4 +79,4 @@ def _label(document: "Document", *, model: "ContextModel") -> Result:
 def _show(result: Result) -> str:
     sentences = result["sentences"]
     width = max((len(str(sentence["role"])) for sentence in sentences), default=0)
-    return "\n".join(f"{s['role']!s:<{width}}  {' '.join(s['text'].split())}" for s in sentences)
+    return "\n".join(f"{s['role']!s:<{width}}  {one_line(s['text'])}" for s in sentences)

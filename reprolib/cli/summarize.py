@@ -1,15 +1,25 @@
 """``reprolib summarize``: a decision in three sentences, or by sections."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from reprolib.cli.batch import Result, is_one_file, refuse_to_overwrite, run_on_decisions
-from reprolib.cli.options import Files, Jobs, Json, Lines, Output, Scheduler, use_workers
+from reprolib.cli.batch import Result, is_one_file, run_on_decisions
+from reprolib.cli.checks import check_report, refuse_to_overwrite
+from reprolib.cli.options import (
+    Files,
+    Jobs,
+    Json,
+    Lines,
+    Output,
+    Scheduler,
+    option,
+    use_workers,
+)
+from reprolib.cli.output import one_line
 from reprolib.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,26 +28,17 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-class Style(StrEnum):
-    triple = "triple"
-    sections = "sections"
-
-
 @commands.command()
 def summarize(
     files: Files,
     style: Annotated[
-        Style | None, typer.Option(help="Default: triple, or sections if --words is given.")
+        Literal["triple", "sections"] | None,
+        typer.Option(help="Default: triple, or sections if --words is given."),
     ] = None,
-    words: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The most words to use.")
-    ] = None,
-    model: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A role model that you trained.")
-    ] = None,
+    words: Annotated[int | None, option("N", "The most words to use.", min=1)] = None,
+    model: Annotated[Path | None, option("FILE", "A role model that you trained.")] = None,
     report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.html", help="Write the summary beside the decision."),
+        Path | None, option("FILE.html", "Write the summary beside the decision.")
     ] = None,
     as_json: Json = False,
     lines: Lines = False,
@@ -53,9 +54,8 @@ def summarize(
     if report:
         if not is_one_file(files):
             raise InputError("--report writes the page of one decision: name one file")
-        check_report(report, [*files, *filter(None, [model])])
-    if output and model:
-        refuse_to_overwrite(output, [model])
+        check_report(report, [*files, model])
+    refuse_to_overwrite(output, [model])
     use_workers(jobs, scheduler)
 
     from reprolib.roles import load_model
@@ -64,7 +64,7 @@ def summarize(
     analyse = partial(
         _analyse,
         report=report,
-        style=style.value if style else "sections" if words else "triple",
+        style=style or ("sections" if words else "triple"),
         words=words,
         model=load_model(model) if model else None,
     )
@@ -78,13 +78,6 @@ def summarize(
         output=output,
         lines=lines,
     )
-
-
-def check_report(report: Path, inputs: list[Path]) -> None:
-    """Refuse a name that is no page's: ``--report a.txt b.txt`` would destroy the first file."""
-    refuse_to_overwrite(report, inputs)
-    if report.is_dir() or report.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{report}: --report needs the name of a page, such as report.html")
 
 
 def _analyse(document: "Document", *, report: Path | None, **options: Any) -> Result:
@@ -104,4 +97,4 @@ def _rows(result: Result) -> Iterator[Result]:
     for section in result["sections"]:
         found = [sentence for sentence in result["sentences"] if sentence["section"] == section]
         for sentence in found or [{"section": section, "text": ""}]:
-            yield sentence | {"text": " ".join(sentence["text"].split())}
+            yield sentence | {"text": one_line(sentence["text"])}

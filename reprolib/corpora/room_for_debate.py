@@ -12,6 +12,7 @@ from reprolib.cache import cached
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample.debates import posts
 from reprolib.corpora.sources import SOURCES
+from reprolib.readers.exports.offsets import UTF16, Offsets
 from reprolib.text import Document, Span
 
 _GIST = re.compile(r"^gist=(.*)$", re.MULTILINE)
@@ -45,14 +46,13 @@ def _comments(packed: bytes) -> list[Document]:
 def _comment(xmi: bytes, row: dict[str, str]) -> Document:
     root = etree.fromstring(xmi)
     text = root.find("{*}Sofa").get("sofaString")
-    utf16 = text.encode("utf-16-le")  # UIMA counts in its units
+    premises = root.findall("{*}Premise")
+    ranges = [(int(premise.get("begin")), int(premise.get("end"))) for premise in premises]
+    places = Offsets(text).convert(ranges, UTF16) or []
     reasons = []
-    for premise in root.iterfind("{*}Premise"):
-        ends = (
-            len(utf16[: 2 * int(premise.get(end))].decode("utf-16-le")) for end in ("begin", "end")
-        )
+    for premise, place in zip(premises, places, strict=True):
         gist = _GIST.findall(premise.get("properties"))[0]
-        reasons.append((Span(next(ends), next(ends)), _JAVA_ESCAPE.sub(_unescaped, gist).strip()))
+        reasons.append((Span(*place), _JAVA_ESCAPE.sub(_unescaped, gist).strip()))
     reasons.sort()
     meta = {
         "corpus": "room-for-debate",

@@ -8,16 +8,10 @@ import pandas as pd
 
 from reprolib.errors import InputError
 from reprolib.readers.annotations import names_of
+from reprolib.readers.columns import RATINGS
 from reprolib.readers.tables import read_table, unify_labels
 
 COLUMNS = ("item", "annotator", "label", "document", "text")
-ALIASES = {
-    "item": ("item id", "sentence id", "id"),
-    "annotator": ("annotator id", "rater", "coder", "worker", "worker id"),
-    "label": ("rating", "role"),
-    "document": ("document id", "doc", "doc id", "case", "case id"),
-    "text": ("sentence",),
-}
 _NOT_ANNOTATORS = ("note", "notes", "comment", "comments", "remarks", "id", "start", "end")
 _SETTLED = ("consensus", "gold", "final", "majority", "adjudicated", "agree", "agreement")
 _DASHES = ("-", "–", "—")
@@ -71,7 +65,7 @@ def read_rating_tables(
 def _long(
     path: Path, owner: str | None, annotators: Sequence[str], notes: list[str]
 ) -> pd.DataFrame:
-    table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=ALIASES)
+    table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=RATINGS)
     described = [name for name in ("item", "document", "text") if name in table]
     if "annotator" in table and "label" not in table:
         raise InputError(f"{path}: there is an 'annotator' column but no column named 'label'")

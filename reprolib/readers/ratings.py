@@ -12,7 +12,7 @@ from reprolib.errors import InputError
 from reprolib.readers.annotations import annotators_of, names_of, read_members
 from reprolib.readers.exports.members import find_members
 from reprolib.readers.rating_tables import COLUMNS, read_rating_tables
-from reprolib.readers.tables import TABLE_SUFFIXES
+from reprolib.readers.writing import TABLE_SUFFIXES
 from reprolib.text import Document, Span, label_spans
 
 UNITS = ("sentences", "words")

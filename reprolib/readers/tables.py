@@ -8,20 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reprolib.errors import InputError
-from reprolib.readers.grids import Grid, Row, check_size, read_grids
-from reprolib.readers.writing import TABLE_SUFFIXES, write_rows
+from reprolib.readers.formats.sheets import Row, Sheet, check_size, read_sheets
+from reprolib.readers.writing import write_rows
 
 if TYPE_CHECKING:
     import pandas as pd
-
-__all__ = [
-    "TABLE_SUFFIXES",
-    "read_table",
-    "split_labels",
-    "unify_labels",
-    "write_rows",
-    "write_table",
-]
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*")
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
@@ -30,7 +21,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 
 
 class _Header(NamedTuple):
-    grid: Grid
+    sheet: Sheet
     position: int
     names: list[str]
     score: tuple[int, int]  # the wanted columns that it has, then all that it has
@@ -52,7 +43,7 @@ def read_table(
     """
     path = Path(path)
     wanted = {name: (name, *(aliases or {}).get(name, ())) for name in (*required, *optional)}
-    header = _choose([_find_header(grid, wanted) for grid in read_grids(path)], required, path)
+    header = _choose([_find_header(sheet, wanted) for sheet in read_sheets(path)], required, path)
     table = _below(header, path)
     if table.empty:
         raise InputError(f"{path}: the table has a header and no rows")
@@ -113,12 +104,12 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).translate(_INVISIBLE)).lower()
 
 
-def _find_header(grid: Grid, wanted: Mapping[str, Sequence[str]]) -> _Header:
+def _find_header(sheet: Sheet, wanted: Mapping[str, Sequence[str]]) -> _Header:
     """The first row with the most wanted names; failing any, the first as wide as the table."""
-    widths = Counter(sum(map(bool, map(str.strip, row))) for row in grid.top)
+    widths = Counter(sum(map(bool, map(str.strip, row))) for row in sheet.top)
     usual = max((width for width in widths if width), key=lambda w: (widths[w], w), default=1)
-    best = _Header(grid, 0, [], (0, 0))
-    for position, row in enumerate(grid.top):
+    best = _Header(sheet, 0, [], (0, 0))
+    for position, row in enumerate(sheet.top):
         names = [" ".join(cell.translate(_INVISIBLE).split()) for cell in row]
         keys = [_key(name) for name in names]
         found = 0
@@ -128,10 +119,10 @@ def _find_header(grid: Grid, wanted: Mapping[str, Sequence[str]]) -> _Header:
                 found += 1
         width = sum(map(bool, names))
         # A title can be a column's name too, but then it stands alone above a wider row.
-        adjacent = not any(map(any, grid.top[best.position + 1 : position]))
+        adjacent = not any(map(any, sheet.top[best.position + 1 : position]))
         widens = adjacent and found == best.score[0] > 0 and best.score[1] == 1 < usual <= width
         if found > best.score[0] or widens or (not best.names and width >= usual):
-            best = _Header(grid, position, names, (found, width))
+            best = _Header(sheet, position, names, (found, width))
     return best
 
 
@@ -145,8 +136,8 @@ def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> 
             f"{path}: no column named {' or '.join(map(repr, missing))} "
             f"(the header seems to be: {found[:120]})"
         )
-    sheets = [h.grid.sheet for h in headers if h.names and h.score[0] == best.score[0]]
-    if best.grid.sheet and len(sheets) > 1:
+    sheets = [h.sheet.name for h in headers if h.names and h.score[0] == best.score[0]]
+    if best.sheet.name and len(sheets) > 1:
         raise InputError(
             f"{path}: more than one sheet could be the table ({', '.join(sheets)}): "
             "keep one, or hide the others"
@@ -160,9 +151,9 @@ def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> 
 def _below(header: _Header, path: Path) -> "pd.DataFrame":
     import pandas as pd  # here, since commands that only write should not wait for it
 
-    rows = header.grid.rows()
+    rows = header.sheet.rows()
     names, typed = header.names, rows[header.position]
-    first = header.grid.first + header.position + 1
+    first = header.sheet.first + header.position + 1
     del rows[: header.position + 1]
     check_size(len(rows), len(names), path)
     last_named = max(index for index, name in enumerate(names) if name)

@@ -15,10 +15,13 @@ from reprolib.atomic import replacing
 from reprolib.errors import InputError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+# A cell that opens with = + - or @, even after apostrophes, and is not just a number.
 FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?$)'*\s*[-=+@]")
 
 Rows = Iterable[Sequence[Any]]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_XLSX_ROWS = 1_048_576
+_XLSX_CELL_LENGTH = 32_767
 
 
 def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
@@ -36,11 +39,9 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a table is UTF-8, whatever the locale
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        write_delimited(chain([columns], rows), sys.stdout)
+        _write_delimited(chain([columns], rows), sys.stdout)
         return
-    suffix = path.suffix.lower()
-    if suffix not in TABLE_SUFFIXES:
-        raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+    suffix = table_format(path)
     try:
         with replacing(path) as partial:
             if suffix == ".xlsx":
@@ -50,12 +51,21 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
                 if suffix == ".jsonl":
                     file.writelines(_json_lines(rows, columns))
                 else:
-                    write_delimited(chain([columns], rows), file, "\t" if suffix == ".tsv" else ",")
+                    _write_delimited(
+                        chain([columns], rows), file, "\t" if suffix == ".tsv" else ","
+                    )
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror})") from None
 
 
-def write_delimited(rows: Rows, file: TextIO, separator: str = ",") -> None:
+def table_format(path: Path) -> str:
+    """The ending of a table's name, if it is that of a format that can be written."""
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}")
+    return path.suffix.lower()
+
+
+def _write_delimited(rows: Rows, file: TextIO, separator: str = ",") -> None:
     """Write CSV that no spreadsheet runs and no terminal obeys."""
     writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     writer.writerows([_inert(c) if isinstance(c, str) else c for c in row] for row in rows)
@@ -97,7 +107,7 @@ def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
 
     try:
         for number, row in enumerate(rows):
-            if number >= 2**20 or any(len(str(value)) >= 2**15 for value in row):
+            if number >= _XLSX_ROWS or any(len(str(value)) > _XLSX_CELL_LENGTH for value in row):
                 raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
             sheet.append([as_cell(value) for value in row])
     finally:

@@ -14,7 +14,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
-from reprolib.errors import InputError, ReprolibError
+from reprolib.errors import InputError, ReprolibError, name_parameters
 
 _PORTABLE = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -149,7 +149,8 @@ def execute(
         )
     except papermill.PapermillExecutionError as error:
         if error.ename == "InputError":  # the user's file is at fault, so its name comes first
-            raise NotebookError(f"{error.evalue} ({notebook.name}, cell {len(started)})") from error
+            cause = name_parameters(error.evalue)
+            raise NotebookError(f"{cause} ({notebook.name}, cell {len(started)})") from error
         raise failure(f"{error.ename}: {error.evalue}") from error
     except DeadKernelError as error:
         raise failure("the kernel died, perhaps for lack of memory") from error
@@ -169,7 +170,7 @@ def _tidy(path: Path) -> None:
         kept: list[Any] = []
         for output in cell.get("outputs", ()):
             if output.get("name") == "stderr":
-                print(f"{path.stem}: {output.text.strip()}", file=sys.stderr)
+                print(f"{path.stem}: {name_parameters(output.text.strip())}", file=sys.stderr)
             elif output.get("name") == "stdout" and kept and kept[-1].get("name") == "stdout":
                 kept[-1].text += output.text
             else:

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -13,24 +14,19 @@ import pandas as pd
 from reprolib.agreement import consensus
 from reprolib.errors import InputError
 from reprolib.readers.annotations import read_members
+from reprolib.readers.columns import LABELLED_TEXTS
 from reprolib.readers.exports.members import find_members
-from reprolib.readers.rating_tables import ALIASES
 from reprolib.readers.ratings import ratings_from, read_ratings
 from reprolib.readers.tables import read_table, split_labels, unify_labels
-from reprolib.roles.context import MOST_LABELS, NO_ROLE
-from reprolib.text import Document, words
+from reprolib.roles.context import MOST_LABELS
+from reprolib.text import Document, duplicate_key
+from reprolib.text.labels import NO_ROLE, is_role
 
 UNSETTLED = "(unsettled)"  # a sentence with tied votes, or none: context, and never an example
 LEAST_DOCUMENTS = 5
 LEAST_TEXTS = 20
 LEAST_OF_A_LABEL = 5
 MOST_TEXTS = 3000
-
-_ALIASES = ALIASES | {
-    "label": ("labels", *ALIASES["label"], "subjects", "subject", "class", "category"),
-    "text": (*ALIASES["text"], "body", "content", "judgment"),
-}
-_NO_ROLE = ("other", "none", "o", "na", "n/a", "no role")
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class Project:
     def from_documents(
         cls, name: str, documents: Sequence[Document], *, unit: str = ""
     ) -> "Project":
-        """The project of documents that carry their annotators' spans."""
+        """The project ``name``, of ``documents`` with their annotators' spans, by ``unit``."""
         ratings = ratings_from(documents, unit=unit or None)
         return cls(name, ratings, documents, ratings.attrs["notes"])
 
@@ -55,8 +51,8 @@ class Project:
         """Whether one person may give a text more than one label."""
         return bool(self.ratings.attrs.get("several"))
 
-    def describe(self) -> pd.Series:
-        """What was read."""
+    def counts(self) -> pd.Series:
+        """How many documents, items, annotators, labels and ratings were read."""
         ratings = self.ratings
         return pd.Series(
             {
@@ -75,22 +71,20 @@ class Project:
         return consensus(self.ratings)
 
     def documents(self, settled: pd.DataFrame) -> list[Document]:
-        """The decisions with their sentences labelled. Copies of one decision count once."""
+        """The decisions, with the ``settled`` labels. Copies of one decision count once."""
         sources = {source.id: source for source in self.sources}
         found: dict[str, Document] = {}
         for name, rows in settled.groupby("document", sort=False):
             labels = rows["label"].fillna(UNSETTLED)
-            labels = labels.mask(labels.str.lower().isin(["other", "(unlabelled)"]), NO_ROLE)
+            labels = labels.mask(labels.str.lower() == NO_ROLE, NO_ROLE)
             if name in sources:  # which keep their paragraphs and headings
-                pairs = zip(sources[name].sentences, labels, strict=True)
-                sentences = tuple(sentence._replace(label=label) for sentence, label in pairs)
-                document = replace(sources[name], sentences=sentences)
+                document = sources[name].with_labels(labels)
             else:
                 order = _reading_order(rows["item"].tolist())
                 texts, ordered = rows["text"].iloc[order].tolist(), labels.iloc[order].tolist()
                 document = Document.from_sentences(texts, labels=ordered, id=str(name))
             if labels.ne(UNSETTLED).any():
-                found.setdefault(" ".join(words(document.text)), document)
+                found.setdefault(duplicate_key(document.text), document)
         return list(found.values())
 
     def steps(self) -> pd.DataFrame:
@@ -125,7 +119,8 @@ class Project:
             return f"at most {MOST_LABELS} labels (found {len(spread)})"
         if (common := sum(count >= 3 for count in spread.values())) < 2:
             return f"2 labels that each occur in 3 documents (found {common})"
-        return _amount_needed([x for d in documents for x in d.labels if x != UNSETTLED])
+        labels = [label for document in documents for label in document.labels]
+        return _amount_needed([label for label in labels if label != UNSETTLED])
 
     def _classification_needs(self, settled: pd.DataFrame) -> str:
         if lack := self._texts_need(settled):
@@ -137,7 +132,7 @@ class Project:
 
     def _texts_need(self, settled: pd.DataFrame) -> str:
         if self.ratings.attrs["unit"] == "words":
-            return "labels on sentences, and most spans are shorter (-p unit sentences)"
+            return "labels on sentences, and most spans are shorter (`unit='sentences'`)"
         if missing := int((settled["text"] == "").sum()):
             return f"a 'text' column with each item's text ({missing:,} have none)"
         return ""
@@ -151,15 +146,22 @@ def load_project(
     feature: str = "",
     keep_empty: bool = False,
     blank: str = "",
+    notebook: str | None = None,
 ) -> Project:
     """Read an annotation export, a table of ratings, or a table of texts with their labels.
 
-    ``unit``, ``layer``, ``feature`` and ``keep_empty`` are those of ``reprolib agree``. In a table
-    without annotators, an empty cell gets the label ``blank`` if there is one.
+    Args:
+        path: A file, folder or zip.
+        unit: What an export's spans label: "sentences" or "words".
+        layer: The kind of annotation to read, where an export has several.
+        feature: The layer's feature that holds the labels.
+        keep_empty: In doccano and brat, count a document with no spans as rated.
+        blank: The label of an empty cell, in a table without annotators.
+        notebook: The calling notebook. Its run replaces its figures, so a file there is refused.
     """
     path = Path(path).expanduser()
     name = path.resolve().stem
-    if path.resolve().parent.name == "09_your_own_data":
+    if path.resolve().parent.name == notebook:
         raise InputError(f"{path}: a run replaces this folder, so move the file out of it first")
     options: dict[str, Any] = {
         "layer": layer or None,
@@ -169,7 +171,7 @@ def load_project(
     if (documents := read_members(find_members([path]), **options)) is not None:
         return Project.from_documents(name, documents, unit=unit)
     if path.is_file() and path.suffix.lower() != ".zip" and not (unit or any(options.values())):
-        table = read_table(path, optional=list(_ALIASES), aliases=_ALIASES)
+        table = read_table(path, optional=list(LABELLED_TEXTS), aliases=LABELLED_TEXTS)
         if "annotator" not in table and ("label" in table or "item" not in table):
             return _from_labelled_texts(name, table, path, blank=blank)
     ratings = read_ratings(path, unit=unit or None, **options)
@@ -180,27 +182,31 @@ def labelled_texts(settled: pd.DataFrame, *, random_state: int = 0) -> pd.DataFr
     """A row for each different text: its ``text``, ``labels`` and ``document``.
 
     Past ``MOST_TEXTS`` it is a random part, since the comparison's cost grows with the cube.
+
+    Args:
+        settled: The table that :meth:`Project.settle` gives.
+        random_state: The seed of that random part.
     """
     known = settled.dropna(subset="label")
-    texts = known.groupby(known["text"].map(lambda text: " ".join(words(text))), sort=False).agg(
+    texts = known.groupby(known["text"].map(duplicate_key), sort=False).agg(
         text=("text", "first"), labels=("label", list), document=("document", "first")
     )
     several = known.duplicated(["document", "item"]).any()
-    texts["labels"] = [  # a sentence that recurs takes its commonest label, and not all of them
-        sorted(set(labels)) if several else [Counter(labels).most_common(1)[0][0]]
-        for labels in texts["labels"]
-    ]
+    if several:
+        texts["labels"] = [sorted(set(labels)) for labels in texts["labels"]]
+    else:  # a sentence that recurs takes its commonest label, and not all of them
+        texts["labels"] = [[mode(labels)] for labels in texts["labels"]]
     kept = np.random.default_rng(random_state).permutation(len(texts))[:MOST_TEXTS]
     return texts.iloc[np.sort(kept)].reset_index(drop=True)
 
 
-def roles_of(labels: Iterable[str]) -> list[str]:
+def role_names(labels: Iterable[str]) -> list[str]:
     """The labels that name a role, and so count towards a role model's score.
 
-    >>> roles_of(["Reason", "None", "Issue", "Reason"])
+    >>> role_names(["Reason", "None", "Issue", "Reason"])
     ['Issue', 'Reason']
     """
-    return sorted({label for label in labels if label.lower() not in (*_NO_ROLE, UNSETTLED)})
+    return sorted({label for label in labels if is_role(label) and label != UNSETTLED})
 
 
 def _amount_needed(labels: Sequence[str | None] | Sequence[list[str]]) -> str:
@@ -236,13 +242,14 @@ def _from_labelled_texts(name: str, table: pd.DataFrame, path: Path, *, blank: s
     ratings["label"] = ratings["label"].map(unify_labels(ratings["label"]))
 
     if empty := int((ratings["label"] == "").sum()):
-        has_no_role = ratings["label"].str.lower().isin(_NO_ROLE).any()
-        if empty > len(ratings) / 2 and "document" in table and not has_no_role:
+        # Where "no role" is written out, an empty cell can only mean "not yet labelled".
+        only_roles = all(map(is_role, set(ratings["label"]) - {""}))
+        if empty > len(ratings) / 2 and "document" in table and only_roles:
             raise InputError(
                 f"{path}: most labels are empty, which may mean no role or not yet labelled: "
-                "add -p blank other, or remove the rows that are not labelled"
+                "add `blank='other'`, or remove the rows that are not labelled"
             )
-        notes.append(f"Rows with no label, so not learnt from: {empty:,} (see -p blank other).")
+        notes.append(f"Rows with no label, so not learnt from: {empty:,} (see `blank='other'`).")
     if empty == len(ratings):
         raise InputError(f"{path}: no row has both a text and a label")
     ratings["label"] = ratings["label"].mask(ratings["label"] == "")

@@ -86,7 +86,7 @@ def test_the_data_decides_the_steps(load, table, steps):
         ),
         (sentences()[["text"]], "the columns 'text' and 'label' are needed"),
         (sentences().assign(document=["", *"a" * 31]), "row 2 names no document"),
-        (sentences().assign(label=["Fait", "", "", ""] * 8), "-p blank other"),
+        (sentences().assign(label=["Fait", "", "", ""] * 8), "`blank='other'`"),
     ],
     ids=["documents", "texts", "labels", "copies", "no labels", "no document", "blanks"],
 )
@@ -115,7 +115,7 @@ def test_a_consensus_file_is_a_project_with_its_ties_still_in_place(load):
 
 def test_a_file_that_the_run_would_delete_is_refused(load):
     with pytest.raises(InputError, match="move the file out"):
-        load(sentences(), "figures/09_your_own_data/consensus.csv")
+        load(sentences(), "figures/09_your_own_data/consensus.csv", notebook="09_your_own_data")
 
 
 def test_an_export_keeps_its_paragraphs(tmp_path):
@@ -177,3 +177,9 @@ def test_from_a_spreadsheet_to_summaries_in_the_users_folder(tmp_path, reprolib_
     done = reprolib_command("summarize", "new.txt", "--model", model, "--json", cwd=tmp_path)
     chosen = {found["section"]: found["text"] for found in json.loads(done.stdout)["sentences"]}
     assert chosen == {"Fait": new[0], "Motif": new[2], "Dispositif": new[3]}
+
+
+def test_the_command_names_the_parameter_that_settles_empty_labels(tmp_path, reprolib_command):
+    write_table(sentences().assign(label=["Fait", "", "", ""] * 8), tmp_path / "mine.csv")
+    done = reprolib_command("reproduce", "09", "-p", "path", "mine.csv", "--out", "o", cwd=tmp_path)
+    assert "add -p blank other, or remove" in done.stderr

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from reprolib.errors import InputError
-from reprolib.readers import grids
-from reprolib.readers.tables import TABLE_SUFFIXES, read_table, unify_labels, write_table
+from reprolib.readers.formats import sheets
+from reprolib.readers.tables import read_table, unify_labels, write_table
+from reprolib.readers.writing import TABLE_SUFFIXES
 
 NAMES = ["item", "annotator", "label"]
 ROWS = [["007", "Zoé", "None"], ["008", "Zoé", "NA"], ["008", "Ben", "late, but; heard"]]
@@ -158,7 +159,7 @@ def test_tables_past_the_limits_are_refused(read, monkeypatch):
         archive.writestr("xl/workbook.xml", bytes(21_000_000))
     with pytest.raises(InputError, match="200 times its size"):
         read(data.getvalue())
-    monkeypatch.setattr(grids, "MAX_ROWS", 2)
+    monkeypatch.setattr(sheets, "MAX_ROWS", 2)
     for how in ("clean", "JSON Lines", "xlsx"):
         with pytest.raises(InputError, match="limit of 2 rows"):
             read(AS_SAVED[how])

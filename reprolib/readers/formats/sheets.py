@@ -26,22 +26,22 @@ _NO_SEPARATOR = "\x1f"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Grid(NamedTuple):
+class Sheet(NamedTuple):
     """``top`` is enough to find the header in. ``rows()`` gives all, from row ``first`` on."""
 
     top: list[Row]
     rows: Callable[[], list[Row]]
-    sheet: str = ""
+    name: str = ""
     first: int = 1
 
 
-def read_grids(path: Path) -> list[Grid]:
+def read_sheets(path: Path) -> list[Sheet]:
     """Each candidate reading of a file. The content says what the format is, not the name."""
     data = read_bytes(path)
     if data.startswith(OLD_OFFICE):
         raise InputError(f"{path}: encrypted, or an old .xls file: save it as plain .xlsx or CSV")
     if data.startswith(ZIP):
-        return _sheets(data, path)
+        return _worksheets(data, path)
     if data.startswith(b"%PDF"):
         raise InputError(f"{path}: this is a PDF, and a table is needed (CSV, xlsx or JSON Lines)")
     text = decode(data, path)
@@ -49,11 +49,11 @@ def read_grids(path: Path) -> list[Grid]:
         raise InputError(f"{path}: the file is empty")
     if re.match(r'\s*(\[\s*)?\{\s*"', text) or path.suffix.lower() in (".json", ".jsonl"):
         rows = _records(text, path)
-        return [Grid(rows[:1], lambda: rows, first=0)]
+        return [Sheet(rows[:1], lambda: rows, first=0)]
     csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole judgment
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     return [
-        Grid(_top(text, separator), partial(_delimited, text, separator, path))
+        Sheet(_top(text, separator), partial(_delimited, text, separator, path))
         for separator in _NO_SEPARATOR + separators
     ]
 
@@ -144,7 +144,7 @@ def _json_cell(value: Any) -> str:
     return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
 
 
-def _sheets(data: bytes, path: Path) -> list[Grid]:
+def _worksheets(data: bytes, path: Path) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     archive = open_zip(data, path)
@@ -161,7 +161,7 @@ def _sheets(data: bytes, path: Path) -> list[Grid]:
     except CalamineError as error:
         raise InputError(f"{path}: the workbook is damaged ({error})") from None
     return [
-        Grid(_cells(sheet, HEADER_WITHIN), partial(_cells, sheet), sheet.name, sheet.start[0] + 1)
+        Sheet(_cells(sheet, HEADER_WITHIN), partial(_cells, sheet), sheet.name, sheet.start[0] + 1)
         for sheet in sheets
         if sheet.start is not None
     ]
