@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reprolib.errors import InputError
 from reprolib.readers.exports import brat, doccano, inception, label_studio
-from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking
+from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking, distinct_names, plain_text
 from reprolib.readers.exports.members import Member, find_members
 from reprolib.readers.exports.offsets import line_feed_places
 from reprolib.readers.tables import unify_labels
@@ -25,13 +25,16 @@ def read_annotations(
     feature: str | None = None,
     keep_empty: bool = False,
 ) -> list[Document]:
-    """The documents of an export: files, folders or zips of one of the four tools.
+    """The documents of an export of Label Studio, doccano, brat or INCEpTION.
 
     Each document has every annotator's spans in ``annotations``. ``meta["annotators"]`` names
     those who rated it, and ``meta["dropped"]`` has a reason for each thing left out.
 
-    ``layer`` and ``feature`` choose among several kinds of annotation. In doccano and brat, a
-    document in which someone marked nothing is their missing rating, unless ``keep_empty``.
+    Args:
+        *paths: The export's files, folders or zips.
+        layer: The INCEpTION layer or Label Studio control to read, where there are several.
+        feature: The layer's feature that holds the labels.
+        keep_empty: In doccano and brat, count a document with no spans as rated, and not missing.
     """
     members = find_members(paths)
     documents = read_members(members, layer=layer, feature=feature, keep_empty=keep_empty)
@@ -63,10 +66,9 @@ def read_members(
 
     grouped: dict[Hashable, list[Marking]] = {}
     for marking in markings:
-        kept = keep_empty and marking.missing == UNTOUCHED
-        grouped.setdefault(marking.key, []).append(
-            marking._replace(missing=None) if kept else marking
-        )
+        if keep_empty and marking.missing == UNTOUCHED:
+            marking = marking._replace(missing=None)
+        grouped.setdefault(marking.key, []).append(marking)
     documents: dict[str, Document] = {}
     for number, group in enumerate(grouped.values(), start=1):
         name = _valid(group[0].document)
@@ -90,14 +92,12 @@ def names_of(paths: Iterable[str | Path]) -> str:
 
 def _named_apart(markings: list[Marking]) -> list[Marking]:
     """People who each ran their own copy of a tool are all its first user: go by their files."""
-    sources = list(dict.fromkeys(marking.source for marking in markings))
     rated = [marking for marking in markings if marking.annotator]
-    alone = len({marking.annotator for marking in rated}) == 1
-    if not alone or len({m.key for m in rated}) == len({(m.key, m.source) for m in rated}):
+    one_name = len({marking.annotator for marking in rated}) == 1
+    files_overlap = len({m.key for m in rated}) < len({(m.key, m.source) for m in rated})
+    if not (one_name and files_overlap):
         return markings
-    names = {source: source.stem for source in sources}
-    if len(set(names.values())) < len(sources):
-        names = {source: str(source) for source in sources}
+    names = distinct_names({marking.source: marking.source.stem for marking in markings})
     return [m._replace(annotator=m.annotator and names[m.source]) for m in markings]
 
 
@@ -150,7 +150,8 @@ def _document(name: str, group: list[Marking], layer: Layer, labels: dict[str, s
         if marking.missing or (layer.whole and marking.annotator and not marking.layers.get(layer)):
             dropped.append(marking.missing or _NO_CHOICE)
         elif marking.annotator:
-            dropped += [_REPLACED] * (marking.annotator in latest)
+            if marking.annotator in latest:
+                dropped.append(_REPLACED)
             latest[_valid(marking.annotator)] = marking
     first = next(iter(latest.values()), group[0])
     text, spans = _valid(first.text), []
@@ -161,19 +162,13 @@ def _document(name: str, group: list[Marking], layer: Layer, labels: dict[str, s
                 spans.append(span)
             else:
                 dropped.append(_NO_LABEL)
-    sentences = [
-        _trimmed(text, s) for s in ([Span(0, len(text))] if layer.whole else first.sentences)
-    ]
-    document = (
-        Document.from_spans(text, sentences, id=name)
-        if sentences
-        else Document.from_text(text, id=name)
-    )
-    meta = {
-        "annotators": tuple(sorted(latest)),
-        "dropped": (*dropped, *[_UNRATED] * (not latest)),
-        "whole": layer.whole,
-    }
+    if sentences := [Span(0, len(text))] if layer.whole else first.sentences:
+        document = Document.from_spans(text, [_trimmed(text, s) for s in sentences], id=name)
+    else:
+        document = Document.from_text(text, id=name)
+    if not latest:
+        dropped.append(_UNRATED)
+    meta = {"annotators": tuple(sorted(latest)), "dropped": tuple(dropped), "whole": layer.whole}
     return replace(document, annotations=tuple(sorted(spans)), meta=meta)
 
 
@@ -187,9 +182,9 @@ def _on_one_text(group: list[Marking]) -> list[Marking]:
     """Copies of a document may differ in their line ends, and in nothing else."""
     if all(marking.text == group[0].text for marking in group):
         return group
-    plain, moved = group[0].text.replace("\r\n", "\n").rstrip(), []
+    plain, moved = plain_text(group[0].text), []
     for marking in group:
-        if marking.text.replace("\r\n", "\n").rstrip() != plain:
+        if plain_text(marking.text) != plain:
             raise InputError(
                 f"{marking.source}: its text differs from that of {group[0].source}, "
                 "so their spans cannot be compared"

@@ -29,10 +29,14 @@ _LONGEST_JUDGES_LINE = 250
 
 
 def read_decision(path: str | Path, *, lines: bool = False) -> Document:
-    """Read plain text, HTML, Akoma Ntoso, DOCX or PDF. With ``lines``, a line is a sentence.
+    """Read plain text, HTML, Akoma Ntoso, DOCX or PDF.
 
     Offsets count characters of ``document.text``. For plain text that is the file as it stands;
     for other formats it has a paragraph a line, with blank lines between.
+
+    Args:
+        path: The decision's file. Its content decides the format.
+        lines: Take each line of plain text, or each paragraph of another format, as a sentence.
     """
     path = Path(path)
     content = _content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
@@ -102,9 +106,7 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
         raise InputError(f"{path}: the file is damaged, or is no {suffix[1:].upper()} at all")
 
     declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True)
-    text = decode(
-        data, path, encoding=None if declared == "iso-8859-1" else declared
-    )  # as browsers
+    text = decode(data, path, encoding=declared)
     is_akoma_ntoso = _XML.match(text) and "akomaNtoso" in text[:4096]
     if not is_akoma_ntoso and (_HTML.match(text) or suffix in (".html", ".htm", ".xhtml")):
         from reprolib.readers.formats.web_pages import web_page_blocks

@@ -56,10 +56,18 @@ def decode(data: bytes, name: str | Path, *, encoding: str | None = None) -> str
     >>> decode(b"rejet\xe9\r\n", "ruling.txt")
     'rejeté\r\n'
     """
-    if data in (b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"):
+    if data in (
+        b"",
+        b"\xef\xbb\xbf",
+        b"\xff\xfe",
+        b"\xfe\xff",
+    ):  # empty, which UnicodeDammit misreads
         return ""
     encodings = ["utf-8", *filter(None, [encoding]), "windows-1252"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
+    # Pages that declare Latin-1 are in Windows-1252, and browsers read them so.
+    text = UnicodeDammit(
+        data, user_encodings=encodings, exclude_encodings=["iso-8859-1"]
+    ).unicode_markup
     if text is None or text.count("\0") * 1000 > len(text):
         raise InputError(f"{name}: this is not a text file (if it should be, save it as UTF-8)")
     return text.replace("\0", " ")  # text copied out of a PDF can hold a few stray ones

@@ -9,6 +9,7 @@ import pandas as pd
 from reprolib.errors import InputError
 from reprolib.readers.annotations import names_of
 from reprolib.readers.columns import RATINGS
+from reprolib.readers.exports.marking import distinct_names
 from reprolib.readers.tables import read_table, unify_labels
 
 COLUMNS = ("item", "annotator", "label", "document", "text")
@@ -26,11 +27,10 @@ def read_rating_tables(
     A table with labels and no annotator column is the work of the person whom the file names.
     """
     notes: list[str] = []
-    stems = [path.stem for path in paths]
-    owners = stems if len(set(stems)) == len(stems) else map(str, paths)
+    owners = distinct_names({path: path.stem for path in paths})
     parts = [
-        _long(path, owner if len(paths) > 1 else None, annotators, notes).assign(file=number)
-        for number, (path, owner) in enumerate(zip(paths, owners, strict=True))
+        _long(path, owners[path] if len(paths) > 1 else None, annotators, notes).assign(file=number)
+        for number, path in enumerate(paths)
     ]
     if len({"document" in part for part in parts}) > 1:
         raise InputError(f"{names_of(paths)}: some tables have a document column and some do not")
@@ -133,7 +133,8 @@ def _without_repeats(given: pd.DataFrame, paths: Sequence[Path], notes: list[str
         return given
     distinct = given.drop_duplicates([*slot, "label"])
     if (clashes := distinct[distinct.duplicated(slot, keep=False)]).size:
-        first, second = clashes[(clashes[slot] == clashes[slot].iloc[0]).all(axis=1)].iloc[:2].iloc
+        _, rows = next(iter(clashes.groupby(slot, sort=False)))
+        first, second = rows.iloc[0], rows.iloc[1]
         elsewhere = "" if first["file"] == second["file"] else f" of {paths[second['file']]}"
         raise InputError(
             f"{paths[first['file']]}: row {first['row']} and row {second['row']}{elsewhere} give "

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.readers.annotations import annotators_of, names_of, read_members
 from reprolib.readers.exports.members import find_members
 from reprolib.readers.rating_tables import COLUMNS, read_rating_tables
 from reprolib.readers.writing import TABLE_SUFFIXES
 from reprolib.text import Document, Span, label_spans
+from reprolib.text.labels import NO_ROLE, is_role
 
 UNITS = ("sentences", "words")
 MOST_RATINGS = 10_000_000
@@ -35,9 +37,14 @@ def read_ratings(
     The columns are ``item``, ``annotator``, ``label``, ``document`` and ``text``. Where a table
     names no documents, each item is its own. ``attrs["notes"]`` says what was left out.
 
-    For exports, ``unit`` is as in :func:`ratings_from`, and ``layer``, ``feature`` and
-    ``keep_empty`` as in ``read_annotations``. For tables, ``missing`` lists the cells that stand
-    for no rating, besides empty ones. ``annotators`` keeps only those named.
+    Args:
+        *paths: Tables, or an export's files, folders or zips.
+        unit: What an export's spans label, as in :func:`ratings_from`.
+        layer: The INCEpTION layer or Label Studio control to read, where there are several.
+        feature: The layer's feature that holds the labels.
+        keep_empty: In doccano and brat, count a document with no spans as rated, and not missing.
+        missing: The cells of a table that stand for no rating, besides empty ones.
+        annotators: Keep only these people.
     """
     members = find_members(paths)
     documents = read_members(members, layer=layer, feature=feature, keep_empty=keep_empty)
@@ -71,14 +78,19 @@ def ratings_from(
     documents: Sequence[Document],
     *,
     unit: str | None = None,
-    unlabelled: str = "other",
+    unlabelled: str = NO_ROLE,
     annotators: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Each annotator's label for each of the ``unit``, "sentences" or "words", with its offsets.
+    """Each annotator's label for each sentence or word, with its offsets.
 
     A sentence takes the label that covers most of it, if that is half or more. A word takes that
-    of the shortest span that it starts in. The rest are ``unlabelled``. By default the unit is the
-    sentence, unless most spans are too short to label one.
+    of the shortest span that it starts in.
+
+    Args:
+        documents: Documents with their annotators' spans.
+        unit: "sentences" or "words". By default sentences, unless most spans are too short.
+        unlabelled: The label of what no span labels.
+        annotators: Keep only these people.
 
     >>> spans = Span(0, 11, "Issue", "ann"), Span(0, 18, "Issue", "bob")
     >>> document = Document.from_text("Is it late? It is.", id="a", annotations=spans)
@@ -107,14 +119,21 @@ def ratings_from(
         unit = "words"
     elif lost:
         notes["Spans that label no sentence, being too short or overlapped (`unit='words'`)"] = lost
-    if own_other := [s.label for s in spans if s.label.casefold() == unlabelled.casefold()]:
-        # A sentence marked "Other" has no role, like one left blank. A word so marked is a find.
-        unlabelled = "(unlabelled)" if unit == "words" else own_other[0]
 
     unit = "texts" if whole else unit or "sentences"
-    ratings = _rate(work, unit, unlabelled)
+    ratings = _rate(work, unit, _blank_label(unlabelled, [span.label for span in spans], unit))
     ratings.attrs = {"unit": unit, "notes": tuple(f"{why}: {n:,}." for why, n in notes.items())}
     return ratings
+
+
+def _blank_label(unlabelled: str, used: Sequence[str], unit: str) -> str:
+    """A sentence marked "Other" or "None" is like one left blank. A word so marked is a find."""
+    same = [label for label in used if label.casefold() == unlabelled.casefold()]
+    if unit == "words":
+        return "(unlabelled)" if same else unlabelled
+    if not same and unlabelled == NO_ROLE:
+        same = [label for label in used if label and not is_role(label)]
+    return same[0] if same else unlabelled
 
 
 def _rate(
@@ -122,8 +141,8 @@ def _rate(
 ) -> pd.DataFrame:
     columns: dict[str, list[object]] = {name: [] for name in (*COLUMNS, "start", "end")}
     for document, by_annotator in work:
-        units = list(_WORD.finditer(document.text)) if unit == "words" and by_annotator else []
-        places = [word.span() for word in units] if unit == "words" else _sentences(document)
+        words = list(_WORD.finditer(document.text)) if unit == "words" and by_annotator else []
+        places = [word.span() for word in words] if unit == "words" else _sentences(document)
         if len(columns["item"]) + len(places) * len(by_annotator) > MOST_RATINGS:
             raise InputError(f"there are more than the limit of {MOST_RATINGS:,} ratings")
         shared: dict[str, Sequence[object]] = {
@@ -133,7 +152,7 @@ def _rate(
             "start": [start for start, _ in places],
             "end": [end for _, end in places],
         }
-        anchors = np.array([word.start(word.lastindex or 0) for word in units], dtype=int)
+        anchors = np.array([word.start(word.lastindex or 0) for word in words], dtype=int)
         for annotator, own in by_annotator.items():
             if unit == "words":
                 labels = _label_words(anchors, own)
@@ -156,7 +175,8 @@ def _spans_by(document: Document, only: Sequence[str]) -> dict[str, list[Span]]:
     names = [name for name in annotators_of(document) if not only or name in only]
     spans: dict[str, list[Span]] = {name: [] for name in names}
     for span in document.annotations:
-        spans.get(span.annotator, []).append(span)
+        if span.annotator in spans:
+            spans[span.annotator].append(span)
     return spans
 
 
@@ -168,14 +188,15 @@ def _lost_spans(document: Document, by_annotator: dict[str, list[Span]]) -> int:
         labels = label_spans(document.sentences, spans)
         first = np.searchsorted(ends, [span.start for span in spans], side="right")
         last = np.searchsorted(starts, [span.end for span in spans])
-        lost += sum(s.label not in labels[a:b] for s, a, b in zip(spans, first, last, strict=True))
+        for span, touched in zip(spans, map(slice, first, last), strict=True):
+            lost += span.label not in labels[touched]
     return lost
 
 
-def _label_words(anchors: Iterable[int], spans: Sequence[Span]) -> list[str | None]:
-    places = np.asarray(anchors)
-    labels = np.full(len(places), None, dtype=object)
+def _label_words(anchors: Array, spans: Sequence[Span]) -> list[str | None]:
+    """Paint the words with each span's label, longest first, so that the shortest stays on top."""
+    labels = np.full(len(anchors), None, dtype=object)
     for span in sorted(spans, key=lambda span: (span.start - span.end, span.label)):
-        first, last = np.searchsorted(places, span[:2])
+        first, last = np.searchsorted(anchors, [span.start, span.end])
         labels[first:last] = span.label
     return list(labels)

@@ -24,7 +24,8 @@ class _Header(NamedTuple):
     sheet: Sheet
     position: int
     names: list[str]
-    score: tuple[int, int]  # the wanted columns that it has, then all that it has
+    found: int = 0  # how many of the wanted columns it has
+    width: int = 0  # how many names it has in all
 
 
 def read_table(
@@ -36,10 +37,15 @@ def read_table(
 ) -> "pd.DataFrame":
     """A table as people save it, with every cell as text and ``""`` for an empty one.
 
-    A column named in ``required`` or ``optional`` is found whatever its case, spaces and
-    underscores, or under one of its ``aliases``, and takes the name asked for. Other columns keep
-    their own. The index holds each row's number as a spreadsheet shows it, for messages, and
-    ``attrs["header"]`` each column's name as it was typed.
+    A column that is asked for is found whatever its case, spaces and underscores, and takes the
+    name asked for. Other columns keep their own. The index holds each row's number as a
+    spreadsheet shows it, for messages, and ``attrs["header"]`` each column's name as it was typed.
+
+    Args:
+        path: A CSV, TSV, xlsx, JSON Lines or JSON file.
+        required: The columns without which the table is refused.
+        optional: The columns to look for besides.
+        aliases: Other names under which to find each of these columns.
     """
     path = Path(path)
     wanted = {name: (name, *(aliases or {}).get(name, ())) for name in (*required, *optional)}
@@ -95,7 +101,7 @@ def split_labels(cells: Iterable[str]) -> list[list[str]]:
 
 
 def write_table(frame: "pd.DataFrame", path: str | Path | None) -> None:
-    """Write a table without its index, as ``write_rows`` does."""
+    """Write ``frame`` without its index, in the format that ``path`` ends in, or print it."""
     cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
     write_rows(cells, [str(name) for name in frame.columns], None if path is None else Path(path))
 
@@ -108,7 +114,7 @@ def _find_header(sheet: Sheet, wanted: Mapping[str, Sequence[str]]) -> _Header:
     """The first row with the most wanted names; failing any, the first as wide as the table."""
     widths = Counter(sum(map(bool, map(str.strip, row))) for row in sheet.top)
     usual = max((width for width in widths if width), key=lambda w: (widths[w], w), default=1)
-    best = _Header(sheet, 0, [], (0, 0))
+    best = _Header(sheet, 0, [])
     for position, row in enumerate(sheet.top):
         names = [" ".join(cell.translate(_INVISIBLE).split()) for cell in row]
         keys = [_key(name) for name in names]
@@ -120,14 +126,15 @@ def _find_header(sheet: Sheet, wanted: Mapping[str, Sequence[str]]) -> _Header:
         width = sum(map(bool, names))
         # A title can be a column's name too, but then it stands alone above a wider row.
         adjacent = not any(map(any, sheet.top[best.position + 1 : position]))
-        widens = adjacent and found == best.score[0] > 0 and best.score[1] == 1 < usual <= width
-        if found > best.score[0] or widens or (not best.names and width >= usual):
-            best = _Header(sheet, position, names, (found, width))
+        below_title = adjacent and best.width == 1 and found == best.found and found > 0
+        widens = below_title and 1 < usual <= width
+        if found > best.found or widens or (not best.names and width >= usual):
+            best = _Header(sheet, position, names, found, width)
     return best
 
 
 def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> _Header:
-    best = max(headers, key=lambda header: header.score, default=None)
+    best = max(headers, key=lambda header: (header.found, header.width), default=None)
     if best is None or not best.names:
         raise InputError(f"{path}: the table is empty")
     if missing := [name for name in required if name not in best.names]:
@@ -136,7 +143,7 @@ def _choose(headers: Sequence[_Header], required: Sequence[str], path: Path) -> 
             f"{path}: no column named {' or '.join(map(repr, missing))} "
             f"(the header seems to be: {found[:120]})"
         )
-    sheets = [h.sheet.name for h in headers if h.names and h.score[0] == best.score[0]]
+    sheets = [h.sheet.name for h in headers if h.names and h.found == best.found]
     if best.sheet.name and len(sheets) > 1:
         raise InputError(
             f"{path}: more than one sheet could be the table ({', '.join(sheets)}): "

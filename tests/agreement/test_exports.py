@@ -433,3 +433,10 @@ def test_any_edit_gives_a_result_or_a_clear_error(tmp_path_factory, tool, data):
     edit = data.draw(st.text('\t\n\r 019-;|[]\\_*#T"{📎\0', max_size=4))
     files[name] = files[name][:at] + edit + files[name][at + cut :]
     survives(tmp_path_factory.mktemp("edit"), files)
+
+
+@pytest.mark.parametrize("spelling", ["Other", "None", "N/A"])
+def test_a_sentence_marked_as_having_no_role_agrees_with_one_left_blank(spelling):
+    spans = Span(0, 11, "Issue", "ann"), Span(0, 11, "Issue", "bob"), Span(12, 18, spelling, "bob")
+    document = Document.from_text("Is it late? It is.", id="a", annotations=spans)
+    assert ratings_from([document])["label"].tolist() == ["Issue", spelling] * 2

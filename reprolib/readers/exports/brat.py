@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from reprolib.errors import InputError
-from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking
+from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking, distinct_names
 from reprolib.readers.exports.members import Member
 from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets, as_range
 from reprolib.text import Span
@@ -71,11 +71,9 @@ def _owners(chosen: Sequence[Member]) -> list[tuple[str, str]]:
     if len(roots) == 1:
         top = PurePath(os.path.commonpath([member.path.parent for member in chosen]))
         inside = [member.path.with_suffix("").relative_to(top).parts for member in chosen]
-        own = Path(top).resolve().name
-        return [(at[0], "/".join(at[1:])) if at[1:] else (own, at[0]) for at in inside]
-    names = {root: root.resolve().name.removesuffix(".zip") for root in roots}
-    if len(set(names.values())) < len(roots):
-        names = {root: str(root) for root in roots}
+        own = Path(top).resolve().name  # the annotator of files that lie in no folder of their own
+        return [(first, "/".join(rest)) if rest else (own, first) for first, *rest in inside]
+    names = distinct_names({root: root.resolve().name.removesuffix(".zip") for root in roots})
     # A zip often wraps its files in one more folder.
     tops = {root: _top(root, [m.path for m in chosen if m.root == root]) for root in roots}
     return [

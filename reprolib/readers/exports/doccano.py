@@ -41,13 +41,18 @@ def read(chosen: Sequence[Member], _: Sequence[Member]) -> Iterator[Marking]:
             with member.reading("a doccano document", f"document {number}"):
                 text = as_name(record["text"] if "text" in record else record["data"])
                 layers = _layers(record, text)
-                name, missing = as_name(record.get("id", number)), None if layers else UNTOUCHED
+                name = as_name(record.get("id", number))
+                missing = None if layers else UNTOUCHED
                 key = text_key(text, seen)
                 yield Marking(key, name, text, member.path.stem, layers, member.path, missing)
 
 
+def _label_lists(record: dict[str, Any]) -> list[list[Any]]:
+    return [record[field] for field in _LABEL_FIELDS if isinstance(record.get(field), list)]
+
+
 def _is_document(record: dict[str, Any]) -> bool:
-    lists = [record[field] for field in _LABEL_FIELDS if isinstance(record.get(field), list)]
+    lists = _label_lists(record)
     has_text = isinstance(record.get("text", record.get("data")), str)
     has_spans = any(isinstance(mark, list | dict) for marks in lists for mark in marks)
     is_table = any(key.strip().lower() in ("item", "annotator") for key in record)
@@ -55,7 +60,7 @@ def _is_document(record: dict[str, Any]) -> bool:
 
 
 def _layers(record: dict[str, Any], text: str) -> dict[Layer, list[Span]]:
-    lists = [record[field] for field in _LABEL_FIELDS if isinstance(record.get(field), list)]
+    lists = _label_lists(record)
     if not lists:
         raise KeyError("label")
     marks = [

@@ -16,20 +16,17 @@ def select(members: Sequence[Member]) -> list[Member]:
     """The annotators' files, without the curated and the source documents."""
     readable = [member for member in members if _is_readable(member)]
     in_project = [member for member in readable if _in_project(member)]
-    loose = [
-        member
-        for member in readable
-        if member.path == member.root
-        or not {"source", "curation"} & {*_place(member).parent.parts[len(member.root.parts) :]}
-    ]
+    loose = [member for member in readable if not _is_source_or_curated(member)]
     chosen = [m for m in in_project or loose if _place(m).stem not in _NOT_ANNOTATORS]
-    for member in members if not chosen else ():
+    if chosen:
+        return chosen
+    for member in members:
         if member in readable or member.suffix == ".ser" or "_views" in member.first_record:
             raise InputError(
                 f"{member.root}: this INCEpTION export has no annotators' files that can be read: "
                 "export with WebAnno TSV 3, UIMA CAS JSON or UIMA CAS XMI as the secondary format"
             )
-    return chosen
+    return []
 
 
 def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Marking]:
@@ -38,13 +35,11 @@ def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Markin
     states = _states(members)
     contents = [_content(member, type_systems) for member in chosen]
     names = [(Path(_place(m)).absolute().parent.name, _place(m).stem) for m in chosen]
-    if not _in_project(chosen[0]) and _folder_an_annotator(
-        names, [text for text, _, _ in contents]
-    ):
+    texts = [text for text, _, _ in contents]
+    if not _in_project(chosen[0]) and _folder_an_annotator(names, texts):
         names = [(file, folder) for folder, file in names]
-    for member, (name, user), (text, layers, sentences) in zip(
-        chosen, names, contents, strict=True
-    ):
+    for member, (name, user), content in zip(chosen, names, contents, strict=True):
+        text, layers, sentences = content
         state = states.get((name, user))
         unfinished = state in ("NEW", "IGNORE") or (state == "IN_PROGRESS" and not layers)
         missing = UNFINISHED if unfinished else None
@@ -57,6 +52,11 @@ def _is_readable(member: Member) -> bool:
         or member.opening.startswith("#FORMAT=WebAnno TSV 3")
         or "%FEATURE_STRUCTURES" in member.first_record
     )
+
+
+def _is_source_or_curated(member: Member) -> bool:
+    folders_below_root = _place(member).parent.parts[len(member.root.parts) :]
+    return "source" in folders_below_root or "curation" in folders_below_root
 
 
 def _in_project(member: Member) -> bool:
@@ -84,12 +84,12 @@ def _content(member: Member, type_systems: dict[PurePath, Member]) -> uima.Conte
 
 def _folder_an_annotator(names: Sequence[tuple[str, str]], texts: Sequence[str]) -> bool:
     """Documents exported one by one are often kept the other way round: ``<user>/<document>``."""
-    by_folder, by_file = (
-        len({(name[part], text) for name, text in zip(names, texts, strict=True)})
-        for part in (0, 1)
-    )
-    several_in_a_folder = len({folder for folder, _ in names}) < len(names)
-    return by_folder == len(names) and (by_file < len(names) or several_in_a_folder)
+    folders, files = zip(*names, strict=True)
+    # A document's folder would hold its text twice. An annotator's holds different ones.
+    texts_differ_in_folders = len(set(zip(folders, texts, strict=True))) == len(names)
+    names_go_with_texts = len(set(zip(files, texts, strict=True))) < len(names)
+    several_in_a_folder = len(set(folders)) < len(names)
+    return texts_differ_in_folders and (names_go_with_texts or several_in_a_folder)
 
 
 def _states(members: Sequence[Member]) -> dict[tuple[str, str], str]:

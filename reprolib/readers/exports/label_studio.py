@@ -87,10 +87,9 @@ def _layers(results: Sequence[dict[str, Any]], offsets: Offsets) -> dict[Layer, 
             kind == "labels" and "startOffset" in result["value"]
         ):
             raise InputError("its spans are on HTML or dialogue, and only a Text tag can be read")
-        if kind == "choices" and value and "start" not in value:
-            layers[Layer(name, whole=True)] = whole_text(offsets.text, value["choices"])
-        elif kind == "rating" and value and "start" not in value:
-            layers[Layer(name, whole=True)] = whole_text(offsets.text, [value["rating"]])
+        if kind in ("choices", "rating") and value and "start" not in value:
+            classes = value["choices"] if kind == "choices" else [value["rating"]]
+            layers[Layer(name, whole=True)] = whole_text(offsets.text, classes)
         elif kind == "labels" and value:
             if _LINK.fullmatch(offsets.text):
                 raise InputError("it holds a link in place of its text: put the texts in the tasks")

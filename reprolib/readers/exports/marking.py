@@ -33,9 +33,19 @@ class Marking(NamedTuple):
     sentences: Sequence[Span] = ()
 
 
+def plain_text(text: str) -> str:
+    """A text without the differences in line ends that its copies may have."""
+    return text.replace("\r\n", "\n").rstrip()
+
+
+def distinct_names(short: Mapping[PurePath, str]) -> Mapping[PurePath, str]:
+    """Annotators' names from their files: the short ones, or whole paths if two clash."""
+    return short if len(set(short.values())) == len(short) else {path: str(path) for path in short}
+
+
 def text_key(text: str, seen: Counter[str]) -> Hashable:
     """Match tasks across files by their text, since ids differ between projects."""
-    plain = text.replace("\r\n", "\n").rstrip()
+    plain = plain_text(text)
     seen[plain] += 1
     return plain, seen[plain]
 

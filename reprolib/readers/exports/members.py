@@ -100,7 +100,8 @@ def find_members(paths: Sequence[str | Path]) -> list[Member]:
                 f"or {MAX_UNPACKED_BYTES // MB:,} MB in all"
             )
         found.setdefault(os.path.normpath(member.path), member)
-        if member.suffix != ".zip" or ("source" in member.path.parts[-2:-1] and depth):
+        is_source_document = depth > 0 and member.path.parent.name == "source"  # INCEpTION's
+        if member.suffix != ".zip" or is_source_document:
             return
         if depth >= _MOST_NESTED:
             raise InputError(f"{member.path}: zips are nested more than {_MOST_NESTED} deep")

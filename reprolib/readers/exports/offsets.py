@@ -99,6 +99,7 @@ class Offsets:
         return best
 
     def _odd_edges(self, ranges: Sequence[Range]) -> int:
+        """People seldom start or end a span on a space, and more seldom inside a word."""
         text = self.text
         edges = (text[edge - 1 : edge + 1] for span in ranges for edge in span if edge)
         inside_words = sum(len(pair) == 2 and pair.isalnum() for pair in edges)

@@ -19,6 +19,7 @@ _MOST_LOST = 100_000  # characters between sentences, beyond the file's own size
 def read_tsv(content: str) -> tuple[str, dict[Layer, list[Span]], list[Span]]:
     """The text, the spans of each layer and the sentences. Text between sentences is not stored."""
     columns: list[Layer | None] = []
+    tokens: dict[int, Span] = {}  # by line, each with its text as its label
     marks: dict[tuple[Layer, str], Span] = {}
     pieces: list[str] = []
     waiting: list[str] = []  # a sentence's lines, until its first token gives its place
@@ -43,26 +44,28 @@ def read_tsv(content: str) -> tuple[str, dict[Layer, list[Span]], list[Span]]:
             token, *cells = line[row.end() :].split("\t")
             if len(cells) < len(columns):
                 raise InputError(f"line {number} has fewer columns than the header declares")
-            marks[Layer(), str(number)] = Span(start, end, _unescape(token))
+            tokens[number] = Span(start, end, _unescape(token))
             for layer, cell in zip(columns, cells, strict=False):
                 if layer is None:
                     continue
                 for label, tie in _values(cell, number):
-                    earlier = marks.get((layer, tie), Span(start, end))
-                    marks[layer, tie] = Span(
-                        min(earlier.start, start), max(earlier.end, end), label
-                    )
+                    so_far = marks.get((layer, tie), Span(start, end))
+                    marks[layer, tie] = Span(min(so_far.start, start), max(so_far.end, end), label)
     text = "".join(pieces)
     offsets = Offsets(text)
+
+    def in_characters(span: Span) -> Span:
+        found = offsets.convert([(span.start, span.end)], UTF16)
+        return Span(*found[0], span.label) if found else Span(0, -1, span.label)
+
+    for number, span in tokens.items():
+        start, end, token, _ = in_characters(span)
+        if end < 0 or text[start:end].split() != token.split():
+            raise InputError(f"line {number}: the token {token[:40]!r} is not at its offsets")
     layers: dict[Layer, list[Span]] = {}
-    for (layer, tie), span in marks.items():
-        [(start, end)] = offsets.convert([span[:2]], UTF16) or [(0, -1)]
-        if layer != Layer():
-            layers.setdefault(layer, []).append(Span(start, end, span.label))
-        elif end < 0 or text[start:end].split() != span.label.split():
-            raise InputError(f"line {tie}: the token {span.label[:40]!r} is not at its offsets")
-    found = offsets.convert([sentence[:2] for sentence in sentences], UTF16) or []
-    return text, layers, [Span(*sentence) for sentence in found]
+    for (layer, _), span in marks.items():
+        layers.setdefault(layer, []).append(in_characters(span))
+    return text, layers, [in_characters(sentence) for sentence in sentences]
 
 
 def _columns(declaration: str) -> list[Layer | None]:

@@ -64,17 +64,17 @@ def class_rules(sheets: Iterable[str]) -> dict[str, str]:
 def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:
     """Walk a tree without namespaces, from which all that is not the decision has been taken."""
     runs: list[Run] = []
-    inherited = [frozenset[str]()]
-    edges, counts = [0.0], [0]
+    inherited = [frozenset[str]()]  # the styles of each open element
+    edges = [0.0]  # its left edge
+    counts = [0]  # and the last number of each open list
     only_a_number = False
 
     def add(text: str | None) -> None:
         nonlocal only_a_number
         if text and (runs or not text.isspace()):
             styles = inherited[-1]
-            runs.append(
-                Run(text if "preformatted" in styles else text.translate(_LINE_ENDS), styles)
-            )
+            shown = text if "preformatted" in styles else text.translate(_LINE_ENDS)
+            runs.append(Run(shown, styles))
             only_a_number = only_a_number and text.isspace()
 
     def finish() -> Iterator[Block]:
@@ -144,7 +144,8 @@ def _look(tag: str, classes: str, css: str) -> _Look:
         adds.add(_TAG_STYLES[tag])
     if tag == "p" and re.search("(?i)heading|newspeech", classes):
         adds.add("heading")
-    left = QUOTATION_INDENT if tag in _INSET else max(0, _left_edge(css)) * (tag in _BLOCKS)
+    margin = max(0, _left_edge(css)) if tag in _BLOCKS else 0
+    left = QUOTATION_INDENT if tag in _INSET else margin
     return _Look(frozenset(adds - removes), frozenset(removes), left)
 
 

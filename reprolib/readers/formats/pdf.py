@@ -18,14 +18,15 @@ _EDGE_LINES = 3
 def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     """The PDF's paragraphs, whole across line and page breaks."""
     pages = _without_furniture(pdf_pages(data, path))
+    # The body's type size: a line has a vote for every twenty characters.
     size = _commonest(line.size for page in pages for line in page for _ in line.text[::20])
     lines = [line for page in pages for line in _without_footnotes(page, size)]
     if not lines:
         return
     _mend_line_ends(lines)
     _overlay_columns(lines)
-    lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
-    left, right = lefts[len(lines) // 20], rights[len(lines) * 9 // 10]
+    left = _left_margin(lines)
+    right = sorted(line.right for line in lines)[len(lines) * 9 // 10]
     # Lines inside a sentence show the usual spacing, however short the paragraphs are.
     spacing = _commonest(
         round(above.y - below.y)
@@ -39,22 +40,24 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
         paragraphs[-1].append(line)
     for paragraph in paragraphs:
         first = paragraph[0]
-        centred = len(paragraph) == 1 and abs(first.left - left - right + first.right) < size
+        centred = len(paragraph) == 1 and abs((first.left - left) - (right - first.right)) < size
         inset = 0 if centred else min(line.left for line in paragraph) - left
         runs = [run for line in paragraph for run in line.runs]
         yield Block(runs, heading=first.size > 1.15 * size, left=inset)
 
 
+def _left_margin(lines: list[Line]) -> float:
+    """Where lines start, apart from the one in twenty that hangs furthest out."""
+    return sorted(line.left for line in lines)[len(lines) // 20]
+
+
 def _overlay_columns(lines: list[Line]) -> None:
     """Slide a second column over the first, so that one pair of margins serves both."""
-    lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
-    left, middle = (
-        lefts[len(lines) // 20],
-        (lefts[len(lines) // 20] + rights[-len(lines) // 20]) / 2,
-    )
-    second = [line for line in lines if line.left > middle]
-    if len(second) > len(lines) / 4 > 5:
-        shift = sorted(line.left for line in second)[len(second) // 20] - left
+    left = _left_margin(lines)
+    right = sorted(line.right for line in lines)[-len(lines) // 20]
+    second = [line for line in lines if line.left > (left + right) / 2]
+    if len(lines) > 20 and len(second) > len(lines) / 4:
+        shift = _left_margin(second) - left
         for line in second:
             line.left, line.right = line.left - shift, line.right - shift
 
@@ -118,6 +121,7 @@ def _mend_line_ends(lines: list[Line]) -> None:
             after := re.match(r"[a-zß-ÿ]+", following.text)
         ):
             broken.append((line, before[1].lower(), after[0]))
+    # In a text that breaks words, a tail that occurs nowhere else is no word of its own.
     hyphenates = sum(head + tail in known for _, head, tail in broken) > len(broken) / 4
     tails = Counter(tail for _, _, tail in broken)
     for line, head, tail in broken:
@@ -126,35 +130,43 @@ def _mend_line_ends(lines: list[Line]) -> None:
 
 
 def _starts_paragraph(line: Line, paragraph: list[Line], *, spacing: float, margin: float) -> bool:
+    """Whether a line opens a paragraph, given the usual line ``spacing`` and right ``margin``.
+
+    The surest signs come first: a gap, lower case, a change of size. Then the room at the end of
+    the line above decides, since a typesetter would have put this line's first word there.
+    """
     above, text = paragraph[-1], line.text
+    first_word = text.split()[0]
     cites = text[0].isdigit() and above.text.split()[-1].strip("(.").lower() in NUMBERING  # p. 12.
     closed = bool(_CLOSED.search(above.text[-12:])) and not cites
+    marked = bool(MARKER.fullmatch(first_word))
     same_column = line.page == above.page and line.y < above.y
-    if same_column and above.y - line.y > spacing * max(1, line.size / spacing * 1.2) + 2.5:
+    indent = line.left - above.left
+    aligned = abs(indent) < 2
+
+    if same_column and above.y - line.y > max(spacing, 1.2 * line.size) + 2.5:
         return True
-    marked = bool(MARKER.fullmatch(text.split()[0]))
-    if text[0].islower() and not marked and (not closed or abs(line.left - above.left) < 2):
+    if text[0].islower() and not marked and (aligned or not closed):
         return False
     if abs(line.size - above.size) > 0.9:
         return True
+
     if len(paragraph) > 1:  # a quotation has a margin of its own
         margin = max(earlier.right for earlier in paragraph[-6:])
-    elif same_column and not marked and line.right > 0.75 * margin:
-        margin = (
-            line.right if abs(line.left - above.left) < 2 and line.right > above.right else margin
-        )
-    first_word = (line.right - line.left) * (len(text.split()[0]) + 1) / len(text)
-    room = margin - above.right - first_word
+    elif same_column and aligned and not marked and line.right > max(0.75 * margin, above.right):
+        margin = line.right
+    first_word_width = (line.right - line.left) * (len(first_word) + 1) / len(text)
+    room = margin - above.right - first_word_width
     if closed:
+        # A paragraph's second line may well start to the left of its first.
+        moves = indent > 5 or (indent < -5 and len(paragraph) > 1)
         # A citation such as "[12] of the judgment" can open a line too, but not after a full stop.
-        moves = (
-            line.left > above.left + 5 if len(paragraph) == 1 else abs(line.left - above.left) > 5
-        )
         return marked or room > 2 * line.size or moves
-    first_line_indent = len(paragraph) > 1 and same_column and line.left > above.left + 5
+    first_line_indent = len(paragraph) > 1 and same_column and indent > 5
     if room > (margin - above.left) / 3 or first_line_indent or (marked and room > line.size):
         return True
-    return _styles(above) != _styles(line) and "bold" in _styles(above) and room > line.size
+    below_heading = "bold" in _styles(above) and _styles(above) != _styles(line)
+    return below_heading and room > line.size
 
 
 def _styles(line: Line) -> frozenset[str]:

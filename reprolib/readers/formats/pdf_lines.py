@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -27,6 +27,7 @@ _AT_AN_EDGE = re.compile(r"(?<![^\r\n\x02\ufffe])\d{1,4}(?!\S)|(?<= )\d{1,4}(?![
 _SCAN_STAMP = 200  # a scanned page can carry this many characters of stamp or header
 _ITALIC_FLAG = 1 << 6
 _MOST_LINES = 300  # on a page
+_MOST_RULES = 200
 
 
 @dataclass
@@ -45,6 +46,12 @@ class Line:
     def text(self) -> str:
         """The line's text."""
         return "".join(run.text for run in self.runs).strip()
+
+
+class _Font(NamedTuple):
+    styles: frozenset[str]
+    size: float  # as printed
+    upright: bool
 
 
 def pdf_pages(data: bytes, path: Path) -> list[list[Line]]:
@@ -100,6 +107,7 @@ def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
         return text
     handle = characters.raw
     places = {number: _origin(handle, number.start()) for number in found}
+    # The most numbers that stand above one another, from the top down.
     beside = ([n for n in found if abs(places[n][0] - x) < 10] for x, _ in places.values())
     column = max(beside, key=len)
     column.sort(key=lambda number: -places[number][1])
@@ -112,12 +120,15 @@ def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
     for number in column:
         blanked[number.start() : number.end()] = " " * len(number[0])
     rest = "".join(blanked)
+    # In a margin, few of the lines beside the numbers run across their column.
     heights, across = set(), 0
     for line in _LINE.finditer(rest):
         left, y = _origin(handle, line.start())
         if bottom - 2 < y < top + 2:
             heights.add(round(y))
-            across += left - 2 < x < _origin(handle, line.start() + len(line[0].rstrip()) - 1)[0]
+            right, _ = _origin(handle, line.start() + len(line[0].rstrip()) - 1)
+            if left - 2 < x < right:
+                across += 1
     in_margin = across <= len(heights) / 10
     enough = count >= max(0.6 * len(heights), 1 if expected else 10)
     return rest if regular and in_margin and enough else text
@@ -125,38 +136,41 @@ def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
 
 def _lines(page: Any, number: int, characters: Any, text: str) -> Iterator[Line]:
     boxes = (shape.get_bounds() for shape in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1))
-    rules = [box for box in boxes if box[3] - box[1] < 2.5][:200]
-    fonts: dict[bytes, tuple[frozenset[str], float, bool]] = {}
+    rules = [(left, bottom, right) for left, bottom, right, top in boxes if top - bottom < 2.5]
+    del rules[_MOST_RULES:]
+    known: dict[bytes, _Font] = {}
     handle = characters.raw
 
     for line in _LINE.finditer(text):
         tokens = list(_TOKEN.finditer(text, *line.span()))
-        looks = []
+        fonts, sizes = [], Counter[float]()
         for token in tokens:  # asking once a word, and not once a letter, is five times quicker
-            key = bytes(raw.FPDFText_GetTextObject(handle, token.start()))
-            looks.append(fonts.get(key) or fonts.setdefault(key, _font(handle, token.start())))
-        sizes = Counter[float]()
-        for token, (_, size, _) in zip(tokens, looks, strict=True):
-            sizes[size] += len(token[0])
+            text_object = bytes(raw.FPDFText_GetTextObject(handle, token.start()))
+            if text_object not in known:
+                known[text_object] = _font(handle, token.start())
+            fonts.append(known[text_object])
+            sizes[fonts[-1].size] += len(token[0])
+        # The first word in the line's commonest size gives the baseline.
         size = sizes.most_common(1)[0][0]
-        main = next(index for index, look in enumerate(looks) if look[1] == size)
+        main = next(index for index, font in enumerate(fonts) if font.size == size)
         y = _origin(handle, tokens[main].start())[1]
-        beneath = [
-            (left, right) for left, bottom, right, _ in rules if -0.5 < y - bottom < size / 3
+        underlines = [
+            (left, right) for left, bottom, right in rules if -0.5 < y - bottom < size / 3
         ]
         runs: list[Run] = []
-        for token, (styles, token_size, _) in zip(tokens, looks, strict=True):
-            if beneath or token_size < 0.85 * size:
+        for token, (styles, token_size, _) in zip(tokens, fonts, strict=True):
+            if underlines or token_size < 0.85 * size:
                 x, height = _origin(handle, token.start())
                 if height > y + size / 8:
                     styles |= {"superscript"}
-                if any(left - 1 <= x < right - 1 for left, right in beneath):
+                if any(left - 1 <= x < right - 1 for left, right in underlines):
                     styles |= {"underline"}
             before = runs.pop().text if runs and runs[-1].styles == styles else ""
             runs.append(Run(before + token[0], styles))
         runs[-1] = Run(re.sub("[\x02\ufffe]", "-", runs[-1].text).rstrip(), runs[-1].styles)
         right = characters.get_charbox(line.start() + len(line[0].rstrip()) - 1)[2]
-        yield Line(runs, number, _origin(handle, line.start())[0], right, y, size, looks[main][2])
+        left = _origin(handle, line.start())[0]
+        yield Line(runs, number, left, right, y, size, fonts[main].upright)
 
 
 def _origin(characters: Any, index: int) -> tuple[float, float]:
@@ -165,8 +179,7 @@ def _origin(characters: Any, index: int) -> tuple[float, float]:
     return x.value, y.value
 
 
-def _font(characters: Any, index: int) -> tuple[frozenset[str], float, bool]:
-    """A character's styles, its size as printed, and whether it stands upright."""
+def _font(characters: Any, index: int) -> _Font:
     name, flags, matrix = ctypes.create_string_buffer(128), ctypes.c_int(), raw.FS_MATRIX()
     raw.FPDFText_GetFontInfo(characters, index, name, len(name), flags)
     raw.FPDFText_GetMatrix(characters, index, matrix)
@@ -175,11 +188,8 @@ def _font(characters: Any, index: int) -> tuple[frozenset[str], float, bool]:
         "italic": re.search(rb"(?i)ital|oblique", name.value) or flags.value & _ITALIC_FLAG,
     }
     size = raw.FPDFText_GetFontSize(characters, index) * math.hypot(matrix.a, matrix.b)
-    return (
-        frozenset(filter(styles.get, styles)),
-        round(size, 1) or 1,
-        abs(matrix.b) < 0.1 * abs(matrix.a),
-    )
+    upright = abs(matrix.b) < 0.1 * abs(matrix.a)
+    return _Font(frozenset(filter(styles.get, styles)), round(size, 1) or 1, upright)
 
 
 def _joined(lines: list[Line]) -> list[Line]:
@@ -192,7 +202,8 @@ def _joined(lines: list[Line]) -> list[Line]:
                 line.runs = [Run(run.text, run.styles | {"superscript"}) for run in line.runs]
             elif len(line.text) > len(before.text):
                 before.size, before.y = line.size, line.y
-            before.runs += [Run(" " * (line.left - before.right > line.size / 6)), *line.runs]
+            space = " " if line.left - before.right > line.size / 6 else ""
+            before.runs += [Run(space), *line.runs]
             before.right = line.right
         else:
             kept.append(line)

@@ -1,4 +1,4 @@
-"""The ways in which a file can be read as rows of text: one a separator, or one a sheet."""
+"""CSV, JSON Lines and xlsx as sheets of text cells, before any header is looked for."""
 
 import csv
 import io
@@ -23,6 +23,7 @@ HEADER_WITHIN = 50
 
 Row = tuple[str, ...]
 _NO_SEPARATOR = "\x1f"
+_FILLED_PAST_COLUMN_Z = re.compile(rb"""r=["']([A-Z]{2,})\d+["'][^<>]*(?<!/)>""")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -36,7 +37,10 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """Each candidate reading of a file. The content says what the format is, not the name."""
+    """A workbook's visible sheets, or a text file as each separator would cut it.
+
+    The content says what the format is, not the name.
+    """
     data = read_bytes(path)
     if data.startswith(OLD_OFFICE):
         raise InputError(f"{path}: encrypted, or an old .xls file: save it as plain .xlsx or CSV")
@@ -69,9 +73,14 @@ def check_size(rows: int, columns: int, path: Path) -> None:
 def _reader(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
     lines = io.StringIO(text, newline=None)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
-    if re.search(r"'\s*[-=+@]", text):  # the apostrophe that keeps a cell from being run
-        return (tuple(c[c[:1] == "'" and bool(FORMULA.match(c, 1)) :] for c in row) for row in rows)
+    if re.search(r"'\s*[-=+@]", text):  # one search spares most files a look at every cell
+        return (tuple(map(_unescaped, row)) for row in rows)
     return map(tuple, rows)
+
+
+def _unescaped(cell: str) -> str:
+    """A cell without the apostrophe that was put in front to keep it from running as a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
 
 
 def _top(text: str, separator: str) -> list[Row]:
@@ -109,7 +118,8 @@ def _delimited(text: str, separator: str, path: Path) -> list[Row]:
 def _records(text: str, path: Path) -> list[Row]:
     """JSON Lines, or one JSON list of objects. The header is row 0, so a row is its line."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-    lines = [text] if text.lstrip()[0] == "[" else io.StringIO(text, newline=None)
+    is_one_list = text.lstrip().startswith("[")
+    lines = [text] if is_one_list else io.StringIO(text, newline=None)
     columns: dict[str, int] = {}
     spellings: dict[str, str] = {}
     rows: list[Row] = [()]
@@ -117,15 +127,16 @@ def _records(text: str, path: Path) -> list[Row]:
         try:
             parsed = decoder.decode(line) if line.strip() else {}
         except (ValueError, RecursionError) as error:
-            place = getattr(error, "lineno", 1) if line is text else number
+            place = getattr(error, "lineno", 1) if is_one_list else number
             raise InputError(f"{path}: line {place} is not valid JSON") from None
-        for record in parsed if line is text else [parsed]:
+        for record in parsed if is_one_list else [parsed]:
             if not isinstance(record, dict):
                 raise InputError(f"{path}: row {len(rows)} is not a JSON object")
             row = [""] * len(spellings)
             for key, value in record.items():
                 if key not in columns:
-                    spellings.setdefault(folded := key.strip().casefold(), _json_cell(key))
+                    folded = key.strip().casefold()  # "Label" and "label" are one column
+                    spellings.setdefault(folded, _json_cell(key))
                     columns[key] = list(spellings).index(folded)
                     row += [""] * (len(spellings) - len(row))
                     check_size(max(len(rows), len(row)), len(row), path)
@@ -172,11 +183,14 @@ def _check_extent(archive: ZipFile, path: Path) -> None:
     for name in archive.namelist():
         if "worksheets/" in name and name.endswith(".xml"):
             sheet = archive.read(name)
-            filled = rb"""r=["']([A-Z]{2,})\d+["'][^<>]*(?<!/)>"""
-            columns = [26 ** (len(c) - 1) * (c[0] - 63) for c in set(re.findall(filled, sheet))]
-            last = sheet.rfind(b" r=", 0, max(sheet.rfind(b"v>"), sheet.rfind(b"is>"), 0))
-            row = re.match(rb"\D*(\d{1,12})", sheet[last : last + 30])
-            check_size(int(row[1]) if row else 0, max(columns, default=1), path)
+            # An upper bound on the width: "AB" counts as the end of the A's, 26 * 2.
+            letters = set(_FILLED_PAST_COLUMN_Z.findall(sheet))
+            widths = [26 ** (len(column) - 1) * (column[0] - ord("A") + 2) for column in letters]
+            # The last value ends in </v> or </is>, and the r="B7" before it gives its row.
+            last_value = max(sheet.rfind(b"v>"), sheet.rfind(b"is>"), 0)
+            address = sheet.rfind(b" r=", 0, last_value)
+            row = re.match(rb"\D*(\d{1,12})", sheet[address : address + 30])
+            check_size(int(row[1]) if row else 0, max(widths, default=1), path)
 
 
 def _cells(sheet: Any, count: int | None = None) -> list[Row]:

@@ -28,9 +28,8 @@ _NOT_THE_DECISION = re.compile(r"(?i)toc ?\d|toc heading|header$|footer$|(foot|e
 
 def word_blocks(data: bytes, path: Path) -> Iterator[Block]:
     """The body's blocks, with tracked changes accepted. Notes and page headers are elsewhere."""
-    if not any(
-        name.startswith("word/") for name in open_zip(data, path, limit=MAX_BYTES).namelist()
-    ):
+    names = open_zip(data, path, limit=MAX_BYTES).namelist()
+    if not any(name.startswith("word/") for name in names):
         raise InputError(f"{path}: this archive is no Word document: save the decision as DOCX")
     try:
         yield from _blocks(docx.Document(io.BytesIO(data)))
@@ -79,7 +78,9 @@ def _blocks(document: Any) -> Iterator[Block]:
         if any(run.text.strip() for run in runs):
             name = style.get("name", "").lower()
             heading = "heading" in name or settings.get("outlineLvl", "9") != "9"
-            left = _left_edge(style | level | own) + QUOTATION_INDENT * ("quot" in name)
+            left = _left_edge(style | level | own)
+            if "quot" in name:
+                left += QUOTATION_INDENT
             yield Block([Run(f"{number} "), *runs], heading, left)
 
 
@@ -145,26 +146,25 @@ class _Numbering:
         if depth not in levels:
             return "", {}
         level = levels[depth]
-        counts = {  # a level starts again after any higher one, unless it names which
-            d: count
-            for d, count in self.counts.get(key, {}).items()
-            if d <= depth
-            or depth >= _integer(levels[d].get("lvlRestart", "9") if d in levels else "9")
-        }
+        counts = self.counts.setdefault(key, {})
+        for deeper in [other for other in counts if other > depth]:
+            # A level starts again after any higher one, unless it names which.
+            if depth < _integer(levels.get(deeper, {}).get("lvlRestart", "9")):
+                del counts[deeper]
         if "startOverride" in level:
             level["start"] = level.pop("startOverride")
             counts.pop(depth, None)
         counts[depth] = counts.get(depth, _integer(level.get("start", "1")) - 1) + 1
-        self.counts[key] = counts
 
         def printed(place: re.Match[str]) -> str:
-            shown = levels.get(at := int(place[1]) - 1, {})
-            count = counts.get(at, _integer(shown.get("start", "1")))
-            return list_number(
-                count, "1" if "isLgl" in level else _FORMATS.get(shown.get("numFmt", ""), "1")
-            )
+            """In a level's pattern, such as "%1.%2", each place stands for one level's count."""
+            its_depth = int(place[1]) - 1
+            its_level = levels.get(its_depth, {})
+            count = counts.get(its_depth, _integer(its_level.get("start", "1")))
+            style = "1" if "isLgl" in level else _FORMATS.get(its_level.get("numFmt", ""), "1")
+            return list_number(count, style)
 
         if level.get("numFmt") in ("bullet", "none"):
-            return "•" * (level["numFmt"] == "bullet"), level
+            return "•" if level["numFmt"] == "bullet" else "", level
         number = re.sub(r"%(\d)", printed, level.get("lvlText", ""))
-        return number + "." * number.isdigit(), level
+        return f"{number}." if number.isdigit() else number, level
