@@ -10,14 +10,8 @@ from numpy.typing import ArrayLike
 from reprolib.agreement.ratings import encode_labels
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import (
-    Estimate,
-    bootstrap,
-    case_codes,
-    percentile_interval,
-    ratio,
-    resample,
-)
+from reprolib.evaluation import Estimate, bootstrap, ratio
+from reprolib.evaluation.intervals import case_codes, percentile_interval, resample
 
 NO_ITEMS = "no item has a rating from both"
 ONE_LABEL = "both gave every item the same label, so chance alone explains their agreement"
@@ -46,8 +40,12 @@ def cohen_kappa(
 ) -> Kappa:
     """Agreement beyond chance between two annotators' labels for the same items.
 
-    An item with a missing rating (None or NaN) is dropped and counted. ``label`` scores that label
-    against all the rest. ``weights``, "linear" or "quadratic", needs the labels' ``order``.
+    Args:
+        first: One annotator's labels. An item with None or NaN is dropped and counted.
+        second: The other's labels.
+        label: Score this label against all the rest.
+        weights: "linear" or "quadratic", so that near misses cost less.
+        order: The labels from lowest to highest, which weights need.
 
     >>> cohen_kappa("IINRRN", "INIRNN").value
     0.25
@@ -57,16 +55,16 @@ def cohen_kappa(
     'both gave every item the same label, so chance alone explains their agreement'
     """
     cells, rated, penalties = _cells(first, second, label, weights, order)
-    table = np.bincount(cells, minlength=penalties.size)
-    items = len(cells)
-    observed, expected = _disagreement(table, penalties)
-    value = float(1 - ratio(observed, expected))
+    observed, expected, items = _disagreement(
+        np.bincount(cells, minlength=penalties.size), penalties
+    )
+    value = float(kappa_from_counts(observed, expected, items))
     return Kappa(
         value,
-        observed=float(1 - ratio(observed, items**2 * penalties.max())),
+        observed=float(1 - ratio(observed, items * penalties.max())),
         expected=float(1 - ratio(expected, items**2 * penalties.max())),
-        items=items,
-        dropped=len(rated) - items,
+        items=len(cells),
+        dropped=len(rated) - len(cells),
         reason=(ONE_LABEL if items else NO_ITEMS) if np.isnan(value) else None,
     )
 
@@ -84,23 +82,24 @@ def kappa_interval(
 ) -> Estimate:
     """Cohen's kappa with a 95% interval, resampling the documents in ``groups``, or else items.
 
+    The other arguments are those of :func:`cohen_kappa` and ``evaluation.bootstrap``.
+
     >>> kappa_interval("IINRRN" * 50, "INIRNN" * 50)
     0.250 [0.1..., 0.3...]
     """
     cells, rated, penalties = _cells(first, second, label, weights, order)
 
     def kappa(tables: Array) -> Array:
-        return 1 - ratio(*_disagreement(tables, penalties))
+        return kappa_from_counts(*_disagreement(tables, penalties))
 
     if groups is not None and len(cells):
         cases = case_codes(case_codes(groups, len(rated))[rated])
-        size = (cases.max() + 1) * penalties.size
-        tables = np.bincount(cases * penalties.size + cells, minlength=size)
-        tables = tables.reshape(-1, penalties.size)
+        tables = np.zeros((cases.max() + 1, penalties.size))  # a confusion table for each case
+        np.add.at(tables, (cases, cells), 1)
         return bootstrap(tables, kappa, samples=samples, random_state=random_state)
     # Resampling items only refills the confusion table, so draw the tables themselves.
     table = np.bincount(cells, minlength=penalties.size)
-    draws = resample(table, samples=samples, random_state=random_state) if len(cells) > 1 else ()
+    draws = resample(table, samples=samples, random_state=random_state)
     return percentile_interval(float(kappa(table)), np.hstack([[], *map(kappa, draws)]))
 
 
@@ -115,6 +114,25 @@ def landis_koch(kappa: float) -> str:
     if (rounded := round(kappa, 2)) < 0:
         return "poor"
     return next((name for top, name in _BANDS.items() if rounded <= top), "almost perfect")
+
+
+def kappa_from_counts(observed: Array, expected: Array, items: Array) -> Array:
+    """Kappa is one minus the observed disagreement over that expected by chance.
+
+    ``observed`` adds up the penalty of each item's two labels. ``expected`` adds it up for every
+    label of the first annotator against every label of the second: ``items`` times as many pairs.
+    """
+    return 1 - ratio(observed * items, expected)
+
+
+def chance_penalties(
+    first: Array, second: Array, items: Array, penalties: Array | None = None
+) -> Array:
+    """Each label's part of the ``expected`` disagreement, from how often each annotator used it."""
+    if penalties is None:  # every other label costs one
+        return np.asarray(first * (items - second))
+    against_second = second.reshape(-1, len(penalties)) @ penalties
+    return np.asarray(first * against_second.reshape(second.shape))
 
 
 def penalty_matrix(size: int, weights: str | None, order: Sequence[Any] | None) -> Array:
@@ -148,13 +166,15 @@ def _cells(
     rated = (codes[0] >= 0) & (codes[1] >= 0)
     codes, size = codes[:, rated], len(labels)
     if label is not None:
-        codes, size = codes == (labels.index(label) if label in labels else -1), 2
+        code = labels.index(label) if label in labels else -1
+        codes, size = codes == code, 2  # 1 for the label, and 0 for the rest
     penalties = penalty_matrix(size, weights, order)
     return codes[0] * len(penalties) + codes[1], rated, penalties
 
 
-def _disagreement(tables: Array, penalties: Array) -> tuple[Array, Array]:
-    """Observed and expected disagreement, both times the squared number of items."""
+def _disagreement(tables: Array, penalties: Array) -> tuple[Array, Array, Array]:
+    """The arguments of :func:`kappa_from_counts`, for each flattened confusion table."""
     square = tables.reshape(*tables.shape[:-1], *penalties.shape).astype(float)
-    observed = (tables @ penalties.ravel()) * tables.sum(axis=-1)
-    return observed, ((square.sum(axis=-1) @ penalties) * square.sum(axis=-2)).sum(axis=-1)
+    first, second, items = square.sum(axis=-1), square.sum(axis=-2), square.sum(axis=(-2, -1))
+    expected = chance_penalties(first, second, items, penalties).sum(axis=-1)
+    return tables @ penalties.ravel(), expected, items

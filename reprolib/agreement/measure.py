@@ -7,15 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reprolib.agreement.coefficients import NAMES, nominal_coefficients, ordered_alpha, pairings
+from reprolib.agreement.coefficients import (
+    COEFFICIENTS,
+    coincidences,
+    nominal_coefficients,
+    ordered_alpha,
+)
 from reprolib.agreement.cohen import ONE_LABEL, penalty_matrix
-from reprolib.agreement.pairs import MOST_RESAMPLED_CELLS, Pairs, affordable
-from reprolib.agreement.ratings import Coded, encode, estimates
+from reprolib.agreement.pairs import MOST_RESAMPLED_CELLS, Pairs, fits_in_memory
+from reprolib.agreement.ratings import Encoded, encode
 from reprolib.arrays import Array
 from reprolib.errors import InputError
+from reprolib.evaluation import Estimate, bootstrap_many
 
-MEASURES = ("cohen_kappa", *NAMES)
-ENDS = ["value", "low", "high"]
+MEASURES = ("cohen_kappa", *COEFFICIENTS)
 _FEW = 10  # documents for an interval, or shared items for a pair's kappa
 
 
@@ -50,8 +55,13 @@ def measure_agreement(
 ) -> Agreement:
     """Measure agreement, with 95% intervals from a bootstrap over documents.
 
-    ``labels`` chooses the rows of ``per_label``, and never which items count. With an ``order``,
-    overall kappa is weighted (``weights`` is "linear" unless "quadratic") and alpha is ordinal.
+    Args:
+        ratings: A row for each label given: ``item``, ``annotator``, ``label``, maybe ``document``.
+        labels: The rows of ``per_label``. It never changes which items count.
+        order: The labels from lowest to highest. Overall kappa is then weighted, and alpha ordinal.
+        weights: "linear", the default with an order, or "quadratic".
+        samples: The number of resamples; 0 gives no intervals.
+        random_state: The seed of the bootstrap.
 
     >>> ratings = pd.DataFrame(
     ...     {"item": [*range(6)] * 2, "annotator": [*"aaaaaabbbbbb"], "label": [*"IINRRNINIRNN"]}
@@ -60,36 +70,38 @@ def measure_agreement(
     >>> print(found.overall.value["cohen_kappa"], found.per_label.value["I", "cohen_kappa"])
     0.25 0.25
     """
-    coded = encode(ratings, order=order)
-    size = len(coded.labels)
-    if unknown := [label for label in labels or () if label not in coded.labels]:
-        raise InputError(f"the label {unknown[0]!r} is not among {coded.labels}")
+    encoded = encode(ratings, order=order)
+    size = len(encoded.labels)
+    if unknown := [label for label in labels or () if label not in encoded.labels]:
+        raise InputError(f"the label {unknown[0]!r} is not among {encoded.labels}")
     weights = weights or ("linear" if order is not None else None)
     penalties = penalty_matrix(size, weights, order) if weights else None
-    pairs = Pairs(coded, penalties) if affordable(coded) else None
+    pairs = Pairs(encoded, penalties) if fits_in_memory(encoded) else None
 
-    means, per_pair = _cohen(coded, pairs, samples, random_state)
-    found = np.hstack([means[:, None], nominal_coefficients(coded, samples, random_state)])
+    means, per_pair = _cohen(encoded, pairs, samples, random_state)
+    found = np.hstack([means[:, None], nominal_coefficients(encoded, samples, random_state)])
     if order is not None:
-        alpha = ordered_alpha(coded, "ordinal", samples, random_state)
+        alpha = ordered_alpha(encoded, "ordinal", samples, random_state)
         found[0, MEASURES.index("krippendorff_alpha")] = alpha
-    index = pd.MultiIndex.from_product([coded.labels, MEASURES], names=["label", "measure"])
-    per_label = pd.DataFrame(found[1:].reshape(-1, 3), index=index, columns=ENDS)
+    index = pd.MultiIndex.from_product([encoded.labels, MEASURES], names=["label", "measure"])
+    per_label = pd.DataFrame(found[1:].reshape(-1, 3), index=index, columns=Estimate._fields)
     return Agreement(
-        items=len(coded.case),
-        annotators=len(coded.annotators),
-        dropped=coded.dropped,
-        disputed=int((np.diff(coded.votes.indptr) > 1).sum()),
+        items=len(encoded.case),
+        annotators=len(encoded.annotators),
+        dropped=encoded.dropped,
+        disputed=int((np.diff(encoded.votes.indptr) > 1).sum()),
         unit=ratings.attrs.get("unit", "items"),
         weights=weights,
-        thin_pairs=_thin(per_pair, coded),
-        resampled="documents" if 1 < len(coded.documents) < len(coded.case) else "items",
-        overall=pd.DataFrame(found[0], index=pd.Index(MEASURES, name="measure"), columns=ENDS),
+        thin_pairs=_share_few_items(per_pair, encoded),
+        resampled="documents" if 1 < len(encoded.documents) < len(encoded.case) else "items",
+        overall=pd.DataFrame(
+            found[0], index=pd.Index(MEASURES, name="measure"), columns=Estimate._fields
+        ),
         per_label=per_label.loc[list(dict.fromkeys(labels))] if labels else per_label,
         per_pair=per_pair,
-        label_counts=pd.Series(np.bincount(coded.label, minlength=size), index=coded.labels),
-        confusion=_confusion(coded),
-        notes=(*ratings.attrs.get("notes", ()), *_notes(coded, pairs, per_pair, ratings)),
+        label_counts=pd.Series(np.bincount(encoded.label, minlength=size), index=encoded.labels),
+        confusion=_confusion(encoded),
+        notes=(*ratings.attrs.get("notes", ()), *_notes(encoded, pairs, per_pair, ratings)),
     )
 
 
@@ -109,34 +121,34 @@ def confusion(ratings: pd.DataFrame, *, between: tuple[Any, Any] | None = None) 
     """
     if between is None:
         return _confusion(encode(ratings))
-    coded = encode(ratings[ratings["annotator"].isin(between)])
-    first = coded.annotator == coded.annotators.index(between[0])
-    table = np.zeros((len(coded.labels),) * 2, dtype=int)
-    np.add.at(table, (coded.label[first], coded.label[~first]), 1)
-    return pd.DataFrame(table, index=coded.labels, columns=coded.labels)
+    encoded = encode(ratings[ratings["annotator"].isin(between)])
+    first = encoded.annotator == encoded.annotators.index(between[0])
+    table = np.zeros((len(encoded.labels),) * 2, dtype=int)
+    np.add.at(table, (encoded.label[first], encoded.label[~first]), 1)
+    return pd.DataFrame(table, index=encoded.labels, columns=encoded.labels)
 
 
-def _confusion(coded: Coded) -> pd.DataFrame:
-    items = len(coded.case)
-    table = pairings(coded, np.ones(items), np.zeros(items, dtype=int))[0]
-    return pd.DataFrame(table.astype(int), index=coded.labels, columns=coded.labels)
+def _confusion(encoded: Encoded) -> pd.DataFrame:
+    items = len(encoded.case)
+    table = coincidences(encoded, np.ones(items), np.zeros(items, dtype=int))[0]
+    return pd.DataFrame(table.astype(int), index=encoded.labels, columns=encoded.labels)
 
 
 def _cohen(
-    coded: Coded, pairs: Pairs | None, samples: int, random_state: int
+    encoded: Encoded, pairs: Pairs | None, samples: int, random_state: int
 ) -> tuple[Array, pd.DataFrame]:
     """The means over pairs, overall and then by label, and the table of pairs."""
-    count = len(coded.labels) + 1
+    count = len(encoded.labels) + 1
     if pairs is None:
-        columns = ["first", "second", "items", "observed", *ENDS]
+        columns = ["first", "second", "items", "observed", *Estimate._fields]
         return np.full((count, 3), np.nan), pd.DataFrame(columns=columns)
-    found = estimates(
+    found = bootstrap_many(
         pairs.batch_counts(samples, random_state),
         lambda counts: np.hstack([pairs.means(counts), pairs.kappas(counts)]),
         samples=samples,
         random_state=random_state,
     )
-    names = pd.Index(coded.annotators)
+    names = pd.Index(encoded.annotators)
     table = pd.DataFrame(
         {
             "first": names[pairs.first],
@@ -144,25 +156,25 @@ def _cohen(
             "items": pairs.shared(pairs.totals).astype(int),
             "observed": pairs.observed(pairs.totals),
         }
-        | dict(zip(ENDS, found[count:].T, strict=True))
+        | dict(zip(Estimate._fields, found[count:].T, strict=True))
     )
     return found[:count], table
 
 
-def _thin(per_pair: pd.DataFrame, coded: Coded) -> bool:
-    return len(per_pair) > 1 and bool(per_pair["items"].median() < _FEW <= len(coded.case))
+def _share_few_items(per_pair: pd.DataFrame, encoded: Encoded) -> bool:
+    return len(per_pair) > 1 and bool(per_pair["items"].median() < _FEW <= len(encoded.case))
 
 
 def _notes(
-    coded: Coded, pairs: Pairs | None, per_pair: pd.DataFrame, ratings: pd.DataFrame
+    encoded: Encoded, pairs: Pairs | None, per_pair: pd.DataFrame, ratings: pd.DataFrame
 ) -> Iterator[str]:
-    if coded.dropped:
-        yield f"Items dropped for having fewer than two ratings: {coded.dropped:,}."
-    if absent := ratings["annotator"].nunique() - len(coded.annotators):
+    if encoded.dropped:
+        yield f"Items dropped for having fewer than two ratings: {encoded.dropped:,}."
+    if absent := ratings["annotator"].nunique() - len(encoded.annotators):
         yield f"Annotators dropped for sharing no item with another: {absent:,}."
-    if coded.label.min() == coded.label.max():
+    if encoded.label.min() == encoded.label.max():
         yield (
-            f"Kappa and alpha are undefined: every rating is {coded.labels[coded.label[0]]!r}, "
+            f"Kappa and alpha are undefined: every rating is {encoded.labels[encoded.label[0]]!r}, "
             "so chance alone explains the observed agreement of 1."
         )
     elif undefined := int(per_pair["value"].isna().sum()):
@@ -171,9 +183,9 @@ def _notes(
         yield "Cohen's kappa is left out: there are too many annotators on each item. Read alpha."
     elif len(pairs.cells) > MOST_RESAMPLED_CELLS:
         yield "Cohen's kappa has no interval: there are too many pairs and labels. Read alpha."
-    if _thin(per_pair, coded):
+    if _share_few_items(per_pair, encoded):
         yield f"Most pairs share fewer than {_FEW} items, which biases the mean kappa. Read alpha."
-    if len(coded.documents) == 1 and len(coded.case) > 1:
+    if len(encoded.documents) == 1 and len(encoded.case) > 1:
         yield "With one document, intervals resample items, and say nothing of other documents."
-    elif 1 < len(coded.documents) < min(_FEW, len(coded.case)):
-        yield f"Intervals rest on only {len(coded.documents)} documents, and may be too narrow."
+    elif 1 < len(encoded.documents) < min(_FEW, len(encoded.case)):
+        yield f"Intervals rest on only {len(encoded.documents)} documents, and may be too narrow."

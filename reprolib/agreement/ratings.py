@@ -1,6 +1,6 @@
 """Turn ratings into integers, checked once, for every coefficient to count."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,16 +11,14 @@ from scipy import sparse
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation.intervals import percentile_interval, resample
 
 MOST_LABELS = 2000
 MOST_ORDERED_LABELS = 101
 MOST_BATCHES = 1000
-_CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Coded:
+class Encoded:
     """The ratings of the items that two or more annotators rated, sorted by item."""
 
     item: Array
@@ -50,7 +48,7 @@ class Coded:
         return np.random.default_rng(random_state).permutation(count)[cases] % MOST_BATCHES
 
 
-def encode(ratings: pd.DataFrame, *, order: Sequence[Any] | None = None) -> Coded:
+def encode(ratings: pd.DataFrame, *, order: Sequence[Any] | None = None) -> Encoded:
     """Number items, annotators and labels by name, so that the order of rows changes nothing."""
     given, item = distinct_ratings(ratings)
     shared = np.bincount(item)[item] > 1
@@ -61,19 +59,18 @@ def encode(ratings: pd.DataFrame, *, order: Sequence[Any] | None = None) -> Code
             if len(names) == 1
             else "agreement needs items that two annotators both rated, and there are none"
         )
+    # An item that nobody labelled counts as dropped too.
+    all_items = (item_codes(ratings) if ratings["label"].hasnans else item).max() + 1
     rows = np.flatnonzero(shared)[np.argsort(item[shared], kind="stable")]
-    _, first, kept = np.unique(item[rows], return_index=True, return_inverse=True)
+    _, first_rows, item = np.unique(item[rows], return_index=True, return_inverse=True)
     annotator, annotators = pd.factorize(given["annotator"].iloc[rows], sort=True)
     label, labels = encode_labels(given["label"].iloc[rows], order)
-    case, documents = np.arange(len(first)), []
+    case, documents = np.arange(len(first_rows)), pd.Index([])
     if "document" in given:
-        case, names = pd.factorize(
-            given["document"].iloc[rows[first]], sort=True, use_na_sentinel=False
-        )
-        documents = list(names)
-    every = item.max() + 1 if ratings["label"].notna().all() else item_codes(ratings).max() + 1
-    dropped = int(every) - len(first)
-    return Coded(kept, annotator, label, case, list(annotators), labels, documents, dropped)
+        document = given["document"].iloc[rows[first_rows]]
+        case, documents = pd.factorize(document, sort=True, use_na_sentinel=False)
+    dropped = int(all_items) - len(case)
+    return Encoded(item, annotator, label, case, list(annotators), labels, list(documents), dropped)
 
 
 def item_codes(ratings: pd.DataFrame) -> Array:
@@ -93,13 +90,13 @@ def distinct_ratings(ratings: pd.DataFrame) -> tuple[pd.DataFrame, Array]:
     annotator = pd.factorize(given["annotator"])[0]
     if (annotator < 0).any():
         raise InputError("a rating has no annotator")
-    slot = item * (annotator.max() + 1) + annotator
+    slot = item * (annotator.max() + 1) + annotator  # one for each annotator of each item
     if not pd.Index(slot).has_duplicates:
         return given, item
-    fresh = ~pd.DataFrame({"slot": slot, "label": given["label"].to_numpy()}).duplicated()
-    given, item, slot = given[fresh.to_numpy()], item[fresh], slot[fresh]
-    if (again := pd.Index(slot).duplicated()).any():
-        row = given[again].iloc[0]
+    distinct = ~pd.MultiIndex.from_arrays([slot, given["label"].to_numpy()]).duplicated()
+    given, item, slot = given[distinct], item[distinct], slot[distinct]
+    if (conflicts := pd.Index(slot).duplicated()).any():
+        row = given[conflicts].iloc[0]
         raise InputError(f"{row['annotator']!r} gave item {row['item']!r} more than one label")
     return given, item
 
@@ -119,31 +116,11 @@ def encode_labels(labels: pd.Series, order: Sequence[Any] | None) -> tuple[Array
         raise InputError(f"an order names 2 to {MOST_ORDERED_LABELS} labels, each once")
     if unplaced := [label for label in found if label not in ranks]:
         raise InputError(f"the label {unplaced[0]!r} has no place in the order {list(order)}")
-    return np.array([*(ranks[label] for label in found), -1])[codes], list(order)
+    rank_of_code = np.array([ranks[label] for label in found] + [-1])  # the code -1 stays -1
+    return rank_of_code[codes], list(order)
 
 
 def sum_by(groups: Array, rows: Any) -> Any:
     """Add up the rows of a matrix, sparse or not, that share a group."""
     ones = np.ones(len(groups))
     return sparse.csr_array((ones, (groups, np.arange(len(groups))))) @ rows
-
-
-def estimates(
-    counts: Array, statistics: Callable[[Array], Array], *, samples: int, random_state: int
-) -> Array:
-    """``evaluation.bootstrap`` for many statistics on the same resamples.
-
-    ``counts`` has a row for each case. The result has value, low and high on its last axis.
-    """
-    values = statistics(counts.sum(axis=0)[None])[0]
-    if len(counts) < 2 or not samples:
-        return np.stack([values, values + np.nan, values + np.nan], axis=-1)
-    flat = counts.reshape(len(counts), -1)
-    ones = np.ones(len(flat), dtype=int)
-    draws = np.vstack(list(resample(ones, samples=samples, random_state=random_state)))
-    blocks = np.array_split(draws, min(samples, 1 + samples * flat.shape[1] // _CELLS_AT_ONCE))
-    resampled = np.concatenate(
-        [statistics((block @ flat).reshape(-1, *counts.shape[1:])) for block in blocks]
-    )
-    intervals = map(percentile_interval, values.ravel(), resampled.reshape(samples, -1).T)
-    return np.array(list(intervals)).reshape(*values.shape, 3)

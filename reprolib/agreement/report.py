@@ -1,6 +1,6 @@
 """An ``Agreement`` as text, as data for JSON, and as a page for an adjudication meeting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import pandas as pd
 
 from reprolib.agreement.adjudication import disagreements
 from reprolib.agreement.cohen import landis_koch
-from reprolib.agreement.measure import ENDS, Agreement
+from reprolib.agreement.measure import Agreement
 
 MOST_PRINTED_PAIRS = 50
 MOST_JSON_PAIRS = 10_000
@@ -114,15 +114,10 @@ def _summary(found: Agreement) -> str:
 
 
 def _tables(found: Agreement) -> list[Table]:
-    remarks = {"cohen_kappa": "mean over pairs" if found.annotators > 2 else ""}
-    if not isnan(kappa := found.overall.value["cohen_kappa"]):
-        weighted = f"{found.weights} weights" if found.weights else ""
-        band = f"{landis_koch(kappa)} (Landis and Koch)"
-        parts = weighted, remarks["cohen_kappa"], "unreliable here" if found.thin_pairs else band
-        remarks["cohen_kappa"] = "; ".join(filter(None, parts))
+    remarks = {"cohen_kappa": "; ".join(_remarks_on_kappa(found))}
     remarks["krippendorff_alpha"] = "ordinal" if found.weights else ""
     overall = [
-        [title, _estimate(*found.overall.loc[name, ENDS]), remarks.get(name, "")]
+        [title, _estimate(*found.overall.loc[name]), remarks.get(name, "")]
         for name, title in _TITLES.items()
     ]
     labels = [
@@ -133,21 +128,26 @@ def _tables(found: Agreement) -> list[Table]:
         [f"{first} and {second}", f"{items:,}", f"{observed:.3f}", _estimate(*estimate)]
         for first, second, items, observed, *estimate in _busiest(found, MOST_PRINTED_PAIRS)
     ]
-    cut = f": the {len(pairs)} of {len(found.per_pair):,} that share the most items"
+    per_pair = "Per pair"
+    if len(pairs) < len(found.per_pair):
+        per_pair += f": the {len(pairs)} of {len(found.per_pair):,} that share the most items"
+    label_header = ["Label", "Ratings", *(_TITLES[name] for name in _PER_LABEL)]
     tables = [
         Table("Overall", ["", "", ""], overall),
-        Table(
-            "Per label, against the rest",
-            ["Label", "Ratings", *(_TITLES[m] for m in _PER_LABEL)],
-            labels,
-        ),
-        Table(
-            "Per pair" + cut * (len(pairs) < len(found.per_pair)),
-            ["Pair", "Items", "Observed", _TITLES["cohen_kappa"]],
-            pairs,
-        ),
+        Table("Per label, against the rest", label_header, labels),
+        Table(per_pair, ["Pair", "Items", "Observed", _TITLES["cohen_kappa"]], pairs),
     ]
     return [table for table in tables if table.rows]
+
+
+def _remarks_on_kappa(found: Agreement) -> Iterator[str]:
+    kappa = found.overall.value["cohen_kappa"]
+    if found.weights and not isnan(kappa):
+        yield f"{found.weights} weights"
+    if found.annotators > 2:
+        yield "mean over pairs"
+    if not isnan(kappa):
+        yield "unreliable here" if found.thin_pairs else f"{landis_koch(kappa)} (Landis and Koch)"
 
 
 def _by_label(found: Agreement) -> dict[Any, dict[str, Sequence[float]]]:

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 import pandas as pd
 
 from reprolib.text import Document, words
+from reprolib.text.labels import NO_ROLE
 
 
-def sentence_table(documents: Iterable[Document], *, unlabelled: str = "other") -> pd.DataFrame:
+def sentence_table(documents: Iterable[Document], *, unlabelled: str = NO_ROLE) -> pd.DataFrame:
     """A row for each sentence: its document, role, length in words, and position from 0 to 1.
+
+    A role is the label in ``documents``, as it is written, or else ``unlabelled``.
 
     >>> document = Document.from_sentences(["Is it late?", "It is."], labels=["issue", ""], id="a")
     >>> sentence_table([document])

@@ -64,7 +64,7 @@ def agree(
 ) -> None:
     """Measure how far annotators agree: overall, per label and per pair."""
     from reprolib import agreement
-    from reprolib.agreement import report as presentation
+    from reprolib.agreement.report import as_dict, as_page, as_text
     from reprolib.pages import write_page
     from reprolib.readers.annotations import names_of
     from reprolib.readers.ratings import read_ratings
@@ -108,8 +108,8 @@ def agree(
         write_table(agreement.consensus(ratings), consensus)
     if report:
         title = names_of(path.resolve().name for path in paths)
-        write_page(presentation.as_page(found, ratings, title=title), report)
+        write_page(as_page(found, ratings, title=title), report)
     if json:
-        print_json(presentation.as_dict(found))
+        print_json(as_dict(found))
     else:
-        print_text(presentation.as_text(found))
+        print_text(as_text(found))

@@ -127,9 +127,11 @@ def bootstrap_many(
 
     values = np.asarray(statistics(np.tensordot(frequencies[None], counts, axes=1)), dtype=float)
     draws = resample(frequencies, samples=samples, random_state=random_state, width=counts[0].size)
-    resampled = np.vstack([np.empty((0, values.size)), *map(of_draws, draws)])
-    intervals = list(map(percentile_interval, values.ravel(), resampled.T))
-    return np.reshape(intervals, (*values.shape[1:], 3))
+    resampled = list(map(of_draws, draws))
+    if not resampled:
+        return np.stack([values[0], *np.full((2, *values[0].shape), np.nan)], axis=-1)
+    intervals = list(map(percentile_interval, values.ravel(), np.vstack(resampled).T))
+    return np.reshape(intervals, (*values[0].shape, 3))
 
 
 def bootstrap_cases(
@@ -139,7 +141,9 @@ def bootstrap_cases(
     samples: int = 1000,
     random_state: int = 0,
 ) -> Estimate:
-    """The interval of any statistic, such as a median, that takes the indices of rows.
+    """The interval of any ``statistic``, such as a median, that takes the indices of rows.
+
+    The other arguments are those of :func:`bootstrap`.
 
     >>> kappas = np.array([0.2, 0.5, 0.6, 0.7, 1.0])
     >>> bootstrap_cases(lambda rows: np.median(kappas[rows]), groups=range(5))
@@ -157,7 +161,9 @@ def bootstrap_cases(
 def mean_interval(
     values: ArrayLike, *, groups: ArrayLike | None = None, random_state: int = 0
 ) -> Estimate:
-    """The mean of the defined values. Give it differences for a paired interval.
+    """The mean of the defined ``values``. Give it differences for a paired interval.
+
+    The other arguments are those of :func:`bootstrap`.
 
     >>> mean_interval([1, 0, 1, 1, np.nan]).value
     0.75

@@ -12,7 +12,7 @@ from pytest import approx
 from typer.testing import CliRunner
 
 from reprolib import agreement
-from reprolib.agreement import report as presentation
+from reprolib.agreement.report import as_text
 from reprolib.cli import app
 from reprolib.errors import InputError
 from reprolib.readers.ratings import read_ratings
@@ -173,7 +173,7 @@ def test_any_table_gives_a_result_or_a_clear_error(header, cells):
         ratings = read_ratings(save("\n".join([header, *map(",".join, cells)])))
         found = agreement.measure_agreement(ratings, samples=10)
         assert not (found.overall.value > 1 + 1e-9).any()
-        assert "Observed agreement" in presentation.as_text(found)
+        assert "Observed agreement" in as_text(found)
         assert len(agreement.disagreements(ratings)) == found.disputed
         assert len(agreement.consensus(ratings)) == found.items + found.dropped
 

@@ -12,8 +12,8 @@ from statsmodels.stats import inter_rater
 
 from reprolib import agreement
 from reprolib.agreement import pairs
-from reprolib.agreement import ratings as coding
-from reprolib.agreement import report as presentation
+from reprolib.agreement.ratings import MOST_BATCHES
+from reprolib.agreement.report import as_text
 from reprolib.errors import InputError
 from reprolib.text import Document, Span
 
@@ -198,7 +198,7 @@ def test_intervals_match_a_plain_bootstrap_over_documents():
 
 
 def test_batching_many_items_keeps_the_interval():
-    wide, ratings = simulated(0, items=5 * coding.MOST_BATCHES, annotators=2)
+    wide, ratings = simulated(0, items=5 * MOST_BATCHES, annotators=2)
     batched = agreement.measure_agreement(ratings).overall.loc["cohen_kappa"]
     assert batched.tolist() == approx([*agreement.kappa_interval(*wide)], abs=0.004)
 
@@ -222,7 +222,7 @@ def test_a_crowd_of_sparse_annotators(monkeypatch):
     rated = (~np.isnan(wide)).astype(int)
     assert len(found.per_pair) == np.count_nonzero(np.triu(rated @ rated.T, 1))
     assert "no interval" in " ".join(found.notes) and "biases" in " ".join(found.notes)
-    assert "unreliable here" in presentation.as_text(found)
+    assert "unreliable here" in as_text(found)
     monkeypatch.setattr(pairs, "MOST_COMPARISONS", 100)
     found = agreement.measure_agreement(ratings, samples=20)
     assert found.overall.value.isna().tolist() == [True, False, False, False, False]
