@@ -4,14 +4,8 @@ Reading the outcome that a decision states is in :mod:`reprolib.text.rulings`, a
 judgments is in :mod:`reprolib.corpora.find_case_law`.
 """
 
-from reprolib.outcomes.audit import (
-    PENALTIES,
-    p_value,
-    repeated_folds,
-    ridge,
-    share_right,
-    with_shuffles,
-)
+from reprolib.evaluation import repeated_folds
+from reprolib.outcomes.audit import PENALTIES, p_value, ridge, share_right, with_shuffles
 from reprolib.outcomes.cases import (
     Case,
     Speech,
@@ -21,11 +15,11 @@ from reprolib.outcomes.cases import (
     keep_opening,
     read_case,
 )
+from reprolib.outcomes.features import describe, view_features
 from reprolib.outcomes.ngrams import Ngrams, Vocabulary, count_ngrams
 from reprolib.outcomes.paper import classifiers, feature_sets, search_budget, topic_model
-from reprolib.outcomes.preprocessing import preprocess, vocabulary_sizes
+from reprolib.outcomes.preprocessing import preprocess
 from reprolib.outcomes.search import Tunable, random_search, search_and_test
-from reprolib.outcomes.views import describe, view_features
 
 __all__ = [
     "PENALTIES",
@@ -53,6 +47,5 @@ __all__ = [
     "share_right",
     "topic_model",
     "view_features",
-    "vocabulary_sizes",
     "with_shuffles",
 ]

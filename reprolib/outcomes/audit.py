@@ -1,38 +1,20 @@
-"""What a score means: repeated cross-validation, a permutation test and a learning curve."""
+"""What a score means: accuracy out of fold, and a permutation test with a ridge."""
 
 from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import KernelPCA
 from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from reprolib.arrays import Array
-from reprolib.evaluation import case_folds
-from reprolib.outcomes.search import Split
-from reprolib.parallel import cached_map
+from reprolib.evaluation import out_of_fold
+from reprolib.evaluation.splits import Fold
 
 PENALTIES = (0.25, 0.5, 1, 2, 4)
-
-
-def repeated_folds(
-    groups: ArrayLike, *, folds: int = 10, repeats: int = 3, share: float = 1, random_state: int = 0
-) -> list[Split]:
-    """Cross-validation by group, shuffled anew for each repeat, training on a ``share`` of rows.
-
-    >>> [len(train) for train, test in repeated_folds(range(8), folds=2, repeats=2, share=0.5)]
-    [2, 2, 2, 2]
-    """
-    order = np.random.default_rng(random_state)
-    return [
-        (np.sort(order.permutation(train)[: round(share * len(train))]), test)
-        for repeat in range(repeats)
-        for train, test in case_folds(groups, folds, random_state=random_state + repeat)
-    ]
 
 
 def ridge(features: BaseEstimator) -> Pipeline:
@@ -40,12 +22,15 @@ def ridge(features: BaseEstimator) -> Pipeline:
 
     It fits many columns of labels at once, which makes a permutation test nearly free. Turning the
     features onto their principal axes changes no prediction, and leaves a column for each case.
+
+    Args:
+        features: A transformer that gives sparse rows.
     """
-    rotation = [InnerProducts(), KernelPCA(kernel="precomputed", eigen_solver="dense")]
+    rotation = [GramMatrix(), KernelPCA(kernel="precomputed", eigen_solver="dense")]
     return make_pipeline(features, *rotation, RidgeCV(PENALTIES, alpha_per_target=True))
 
 
-class InnerProducts(TransformerMixin, BaseEstimator):
+class GramMatrix(TransformerMixin, BaseEstimator):
     """The inner product of each sparse row with each training row."""
 
     def fit(self, X: sparse.csr_matrix, y: Any = None) -> Self:
@@ -60,37 +45,37 @@ class InnerProducts(TransformerMixin, BaseEstimator):
         return np.asarray(common + (X[:, ~self.common_] @ self.sparse_.T).toarray())
 
 
-def share_right(model: BaseEstimator, X: Any, y: Array, splits: Sequence[Split]) -> Array:
+def share_right(model: BaseEstimator, X: Any, y: Array, splits: Sequence[Fold]) -> Array:
     """For each row, the share of its tests that the model got right. Its mean is the accuracy.
 
-    ``y`` is 0 or 1. For a model such as :func:`ridge` it may have several columns.
+    Args:
+        model: A classifier, or a regression that is cut at a half.
+        X: A row for each case.
+        y: 0 or 1. For a model such as :func:`ridge` it may have several columns.
+        splits: The training and test rows of each fold.
 
+    >>> from reprolib.evaluation import repeated_folds
     >>> from sklearn.linear_model import LogisticRegression
     >>> X, y = np.arange(12).reshape(-1, 1) % 2 * 9, np.arange(12) % 2
     >>> float(share_right(LogisticRegression(), X, y, repeated_folds(range(12), folds=3)).mean())
     1.0
     """
     right, tests = np.zeros(y.shape), np.zeros(y.shape)
-    predictions = cached_map(_predict, splits, model=model, X=X, y=y)
+    predictions = out_of_fold(model, X, y, folds=splits, cache=True)
     for (_, test), predicted in zip(splits, predictions, strict=True):
-        right[test] += predicted == y[test]
+        right[test] += (predicted > 0.5) == y[test]
         tests[test] += 1
     return right / tests
 
 
-def _predict(split: Split, *, model: BaseEstimator, X: Any, y: Array) -> Array:
-    train, test = split
-    return np.asarray(clone(model).fit(X[train], y[train]).predict(X[test]) > 0.5)
-
-
 def with_shuffles(y: Array, *, shuffles: int = 999, random_state: int = 0) -> Array:
-    """The labels as the first column, and a random reordering of them in each of the others."""
+    """The labels ``y`` as a column, then ``shuffles`` reorderings drawn with ``random_state``."""
     generator = np.random.default_rng(random_state)
     return np.column_stack([y, *(generator.permutation(y) for _ in range(shuffles))])
 
 
 def p_value(accuracies: Array) -> float:
-    """The share of all labellings that score as well as the first, true one.
+    """The share of ``accuracies``, one a labelling, that reach the first, which is the true one's.
 
     >>> p_value(np.array([0.7, 0.5, 0.4, 0.6]))
     0.25

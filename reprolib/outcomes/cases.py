@@ -84,11 +84,11 @@ def drop_disposition(case: Case) -> Case:
 
 
 def drop_endings(case: Case, *, share: float = 0.1) -> Case:
-    """The case without the end of each opinion, where a piece of an order may be left."""
+    """The case without the last ``share`` of each opinion, where part of an order may be left."""
     return _edited(case, lambda sentences: sentences[: int(len(sentences) * (1 - share))])
 
 
 def keep_opening(case: Case, *, share: float = 0.2) -> Case:
-    """Only the start of the first opinion, where the facts are told."""
+    """Only the first ``share`` of the case's first opinion, where the facts are told."""
     first = case._replace(speeches=case.speeches[:1])
     return _edited(first, lambda sentences: sentences[: round(len(sentences) * share)])

@@ -1,19 +1,15 @@
 """Doc2Vec (Le and Mikolov, 2014) as a transformer that gives one text one vector, always."""
 
-import zlib
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, redirect_stderr
-from io import StringIO
 from typing import Any, Self
 
 import numpy as np
-from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+from gensim.models.doc2vec import TaggedDocument
 from gensim.models.doc2vec_inner import train_document_dm
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from reprolib.arrays import Array
-
-_LONGEST_PIECE = 10_000  # gensim silently ignores a text's words beyond this many
+from reprolib.learning.embeddings import pieces, quiet_gensim, stable_hash, train_gensim
 
 
 class DocumentVectors(TransformerMixin, BaseEstimator):
@@ -37,47 +33,38 @@ class DocumentVectors(TransformerMixin, BaseEstimator):
     def fit(self, X: Sequence[str], y: Any = None) -> Self:
         """Learn the word vectors."""
         tagged = [
-            TaggedDocument(piece, [row]) for row, text in enumerate(X) for piece in _pieces(text)
+            TaggedDocument(piece, [row])
+            for row, text in enumerate(X)
+            for piece in pieces(text.split())
         ]
-        with _quietly():
-            self.model_ = Doc2Vec(
-                tagged,
-                vector_size=self.size,
-                epochs=self.epochs,
-                min_count=self.min_count,
-                sample=1e-4,
-                window=3,
-                negative=3,
-                workers=1,
-                seed=self.random_state,
-            )
+        self.model_ = train_gensim(
+            "Doc2Vec",
+            tagged,
+            vector_size=self.size,
+            epochs=self.epochs,
+            min_count=self.min_count,
+            sample=1e-4,
+            window=3,
+            negative=3,
+            random_state=self.random_state,
+        )
         return self
 
     def transform(self, X: Sequence[str]) -> Array:
         """Infer vectors. Training texts get theirs the same way, so that all are comparable."""
-        with _quietly():
+        with quiet_gensim():
             return np.vstack([self._infer(text) for text in X])
 
     def _infer(self, text: str) -> Array:
         # gensim's infer_vector starts from Python's hash of the text, which differs between runs.
-        self.model_.random = np.random.RandomState(zlib.crc32(text.encode()))
+        self.model_.random = np.random.RandomState(stable_hash(text))
         vector = np.zeros((1, self.size), dtype=np.float32)
         frozen = {"learn_words": False, "learn_hidden": False}
         only = {"doctag_vectors": vector, "doctags_lockf": np.ones(1, dtype=np.float32)}
         # Left to make its own scratch arrays, gensim frees them before it writes to them.
         work, neu1 = np.zeros((2, self.size), dtype=np.float32)
-        pieces = _pieces(text)
+        text_pieces = pieces(text.split())
         for rate in np.linspace(self.model_.alpha, self.model_.min_alpha, 3):
-            for piece in pieces:
+            for piece in text_pieces:
                 train_document_dm(self.model_, piece, [0], rate, work, neu1, **frozen, **only)
         return vector / (np.linalg.norm(vector) or 1)
-
-
-def _quietly() -> AbstractContextManager[Any]:
-    # gensim prints "Exception ignored" whenever a dot product happens to be exactly -1.
-    return redirect_stderr(StringIO())
-
-
-def _pieces(text: str) -> list[list[str]]:
-    terms = text.split()
-    return [terms[start : start + _LONGEST_PIECE] for start in range(0, len(terms), _LONGEST_PIECE)]

@@ -42,50 +42,67 @@ def count_ngrams(texts: Sequence[str], *, longest: int = 2, min_df: int = 1) -> 
     An n-gram too rare in all the texts is too rare in any part of them, so a ``min_df`` no larger
     than the smallest that will be searched saves memory and changes no result.
 
+    Args:
+        texts: Terms with spaces between them, as from :func:`preprocess`.
+        longest: The most words in an n-gram.
+        min_df: The fewest texts that must have an n-gram.
+
     >>> ngrams = count_ngrams(["late notice", "late late"])
     >>> ngrams.names(range(4)), ngrams.counts.toarray().tolist()
     (['late', 'late late', 'late notice', 'notice'], [[1, 0, 1, 1], [2, 1, 0, 0]])
     """
-    tokens, rows, words = _numbered(texts)
-    # Each n-gram is numbered from the number of its first n - 1 words and that of its last.
-    starts, numbers = np.arange(len(tokens)), tokens.astype(np.int64)
+    tokens, text_of, words = _numbered(texts)
+    # Each occurrence of an n-gram has a start among the tokens, and the id of that n-gram.
+    starts, ids = np.arange(len(tokens)), tokens.astype(np.int64)
     spelling = np.arange(len(words), dtype=np.int32)[:, None]
+    text_of = np.append(text_of, [-1] * longest)  # past the last token there is no text
     blocks, spellings = [], []
     for order in range(1, longest + 1):
         if order > 1:
-            inside = np.append(rows, [-1] * order)[starts + order - 1] == rows[starts]
-            starts = starts[inside]
-            numbers, pairs = pd.factorize(numbers[inside] * len(words) + tokens[starts + order - 1])
-            spelling = np.column_stack([spelling[pairs // len(words)], pairs % len(words)])
-        ones = np.ones(len(starts), dtype=np.int32)
-        block = sparse.csc_matrix((ones, (rows[starts], numbers)), (len(texts), len(spelling)))
-        common = np.diff(block.indptr) >= min_df
+            # An n-gram is a shorter one and the next word of the same text. Written as one
+            # integer, that pair can be given an id without building any string.
+            fits = text_of[starts + order - 1] == text_of[starts]
+            starts, prefixes = starts[fits], ids[fits]
+            ids, pairs = pd.factorize(prefixes * len(words) + tokens[starts + order - 1])
+            prefix, last_word = np.divmod(pairs, len(words))
+            spelling = np.column_stack([spelling[prefix], last_word])
+        ones = np.ones(len(starts), dtype=np.int32)  # those that fall in one cell are added up
+        block = sparse.csc_matrix((ones, (text_of[starts], ids)), (len(texts), len(spelling)))
+        common = block.getnnz(axis=0) >= min_df
         blocks.append(block[:, common])
         padding = ((0, 0), (0, longest - order))
         spellings.append(np.pad(spelling[common].astype(np.int32), padding, constant_values=-1))
-        starts, numbers = starts[common[numbers]], numbers[common[numbers]]  # rare ones stay rare
+        # Whatever begins with a rare n-gram is rare too, so only the common ones are extended.
+        starts, ids = starts[common[ids]], ids[common[ids]]
     spelling = np.concatenate(spellings)
-    alphabetical = np.lexsort(spelling.T[::-1])
+    alphabetical = np.lexsort(spelling.T[::-1])  # lexsort takes its main key last
     counts = sparse.hstack(blocks, format="csc")[:, alphabetical].tocsr()
     return Ngrams(counts, spelling[alphabetical], words)
 
 
 def _numbered(texts: Sequence[str]) -> tuple[Array, Array, Array]:
     """Each token's place in the sorted vocabulary, the text that it is in, and that vocabulary."""
-    local = [pd.factorize(np.array(text.split(), dtype=object)) for text in texts]
-    if not any(len(codes) for codes, _ in local):
+    # Number each text's words apart and then merge them, so that few strings are held at once.
+    by_text = [pd.factorize(np.array(text.split(), dtype=object)) for text in texts]
+    lengths = [len(codes) for codes, _ in by_text]
+    if not any(lengths):
         raise InputError("there are no words to count")
-    places, words = pd.factorize(np.concatenate([distinct for _, distinct in local]), sort=True)
-    offsets = np.cumsum([0, *(len(distinct) for _, distinct in local)])
-    tokens = [places[codes + offset] for (codes, _), offset in zip(local, offsets, strict=False)]
-    rows = np.repeat(np.arange(len(texts), dtype=np.int32), [len(each) for each in tokens])
-    return np.concatenate(tokens).astype(np.int32), rows, words
+    own_words = [distinct for _, distinct in by_text]
+    places, words = pd.factorize(np.concatenate(own_words), sort=True)
+    own_places = np.split(places, np.cumsum([len(distinct) for distinct in own_words])[:-1])
+    tokens = [place[codes] for place, (codes, _) in zip(own_places, by_text, strict=True)]
+    text_of = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
+    return np.concatenate(tokens).astype(np.int32), text_of, words
 
 
 class Vocabulary(TransformerMixin, BaseEstimator):
     """Keep the columns that ``CountVectorizer`` would have, had it seen only the training texts.
 
-    ``orders`` is that of the counted :class:`Ngrams`. The rest are as in ``CountVectorizer``.
+    Args:
+        orders: The ``orders`` of the counted :class:`Ngrams`.
+        ngram_range: The fewest and the most words in a term.
+        min_df: The fewest training texts that must have a term.
+        max_features: Keep only so many of the commonest terms.
 
     >>> ngrams = count_ngrams(["late notice", "late rent", "rent"])
     >>> ngrams.names(Vocabulary(ngrams.orders, min_df=2).fit(ngrams.counts[:2]).columns_)
@@ -108,12 +125,13 @@ class Vocabulary(TransformerMixin, BaseEstimator):
     def fit(self, X: sparse.csr_matrix, y: Any = None) -> Self:
         """Choose the columns from these rows of the counts."""
         shortest, longest = self.ngram_range
-        common = np.bincount(X.indices, minlength=X.shape[1]) >= max(1, self.min_df)
+        document_frequency = np.bincount(X.indices, minlength=X.shape[1])
+        common = document_frequency >= max(1, self.min_df)
         columns = np.flatnonzero(common & (self.orders >= shortest) & (self.orders <= longest))
         if not len(columns):
             raise InputError(f"no term occurs in {self.min_df} of the training texts")
         if self.max_features is not None and len(columns) > self.max_features:
-            totals = np.bincount(X.indices, X.data, X.shape[1]).astype(np.int64)[columns]
+            totals = np.bincount(X.indices, weights=X.data).astype(np.int64)[columns]
             # The very sort that scikit-learn uses, so that ties fall the same way.
             columns = np.sort(columns[(-totals).argsort()[: self.max_features]])
         self.columns_ = columns

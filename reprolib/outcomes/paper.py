@@ -67,7 +67,7 @@ BUDGETS = {
 
 
 def search_budget(name: str) -> Budget:
-    """The ``small`` budget, or the ``paper``'s.
+    """The budget of this ``name``: ``small``, or ``paper`` for the paper's own.
 
     >>> search_budget("paper").folds
     10
@@ -80,7 +80,14 @@ def search_budget(name: str) -> Budget:
 def feature_sets(
     ngrams: Ngrams, texts: Sequence[str], budget: Budget, *, random_state: int = 0
 ) -> dict[str, tuple[Any, Tunable]]:
-    """Counts, TF-IDF, LDA topics and Doc2Vec: for each, its input and its transformer."""
+    """Counts, TF-IDF, LDA topics and Doc2Vec: for each, its input and its transformer.
+
+    Args:
+        ngrams: The counts of ``texts``.
+        texts: Each case's terms, from :func:`preprocess`.
+        budget: The ranges to search.
+        random_state: The seed of LDA and Doc2Vec.
+    """
     from reprolib.outcomes.embeddings import DocumentVectors
 
     vocabulary = ("vocabulary", Vocabulary(ngrams.orders))
@@ -101,7 +108,13 @@ def feature_sets(
 
 
 def topic_model(ngrams: Ngrams, budget: Budget, *, random_state: int = 0) -> Pipeline:
-    """LDA (Blei et al., 2003) on the commonest words, with the 15 topics of the paper's Table 4."""
+    """LDA (Blei et al., 2003) on the commonest words, with the 15 topics of the paper's Table 4.
+
+    Args:
+        ngrams: The counts that it will be given.
+        budget: Says how many words, and how many passes over them.
+        random_state: The seed.
+    """
     words = Vocabulary(ngrams.orders, min_df=max(budget.min_df), max_features=budget.topic_words)
     topics = LatentDirichletAllocation(
         15, max_iter=budget.topic_passes, max_doc_update_iter=30, random_state=random_state
@@ -110,7 +123,7 @@ def topic_model(ngrams: Ngrams, budget: Budget, *, random_state: int = 0) -> Pip
 
 
 def classifiers(budget: Budget, *, random_state: int = 0) -> dict[str, Tunable]:
-    """The seven rows of the paper's Table 3.
+    """The seven rows of the paper's Table 3, sized by ``budget`` and seeded by ``random_state``.
 
     >>> list(classifiers(BUDGETS["small"]))
     ['dummy', 'SVM', 'random forest', 'logistic regression', 'k-NN', 'perceptron', 'MLP']

@@ -13,10 +13,10 @@ from sklearn.utils import _safe_indexing
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
+from reprolib.evaluation.splits import Fold
 from reprolib.parallel import cached_map
 
 Settings = dict[str, Any]
-Split = tuple[Array, Array]
 
 
 class Tunable(NamedTuple):
@@ -49,6 +49,15 @@ def random_search(
     The candidates, folds and scores are those of scikit-learn's ``RandomizedSearchCV`` on a
     ``Pipeline`` with the steps ``features`` and ``classifier``, and shuffled stratified folds.
 
+    Args:
+        X: The input of ``features``, a row a case.
+        y: Each case's label.
+        features: The transformer, with its ranges.
+        classifiers: Each classifier by name, with its ranges.
+        candidates: How many settings to draw for each classifier.
+        folds: How many folds score each candidate.
+        random_state: The seed of the candidates and the folds.
+
     >>> from sklearn.neighbors import KNeighborsClassifier
     >>> from sklearn.preprocessing import StandardScaler
     >>> X, y = [[0], [1], [2], [7], [8], [9]], np.array([0, 0, 0, 1, 1, 1])
@@ -67,12 +76,10 @@ def random_search(
     ]
     splits = list(StratifiedKFold(folds, shuffle=True, random_state=random_state).split(y, y))
     results = _run(trials, splits, X, y, features, classifiers)
-    accuracy = [
-        np.mean(
-            [np.mean(guess == y[test]) for (guess, _), (_, test) in zip(each, splits, strict=True)]
-        )
-        for each in results
-    ]
+    accuracy = []
+    for by_split in results:
+        tests = zip(by_split, splits, strict=True)
+        accuracy.append(np.mean([np.mean(labels == y[test]) for (labels, _), (_, test) in tests]))
     return pd.DataFrame(trials).assign(accuracy=accuracy)
 
 
@@ -82,7 +89,7 @@ def search_and_test(
     features: Tunable,
     classifiers: Mapping[str, Tunable],
     *,
-    split: Split,
+    split: Fold,
     candidates: int = 10,
     folds: int = 10,
     random_state: int = 0,
@@ -91,6 +98,9 @@ def search_and_test(
 
     A row a classifier: its settings, their cross-validated ``accuracy``, and its ``predicted``
     labels and ``scores`` for the test side. This is the paper's §3.6.
+
+    Args:
+        split: The training rows and the test rows. The rest are as in :func:`random_search`.
     """
     train = split[0]
     options = {"candidates": candidates, "folds": folds, "random_state": random_state}
@@ -117,33 +127,28 @@ def _draw(name: str, features: Tunable, classifier: Tunable, count: int, seed: i
 
 def _run(
     trials: Sequence[Trial],
-    splits: Sequence[Split],
+    splits: Sequence[Fold],
     X: Any,
     y: Array,
     features: Tunable,
     classifiers: Mapping[str, Tunable],
 ) -> list[list[tuple[Array, Array]]]:
     """Each trial's labels and scores on each split. Trials with equal features share one task."""
-    sharing: dict[str, list[int]] = {}
-    for index, trial in enumerate(trials):
-        sharing.setdefault(repr(trial.features), []).append(index)
-    groups = [group for group in sharing.values() for _ in splits]
-    tasks = [
-        (split, [trials[index] for index in group])
-        for group in sharing.values()
-        for split in splits
-    ]
+    by_features: dict[str, list[Trial]] = {}
+    for trial in trials:
+        by_features.setdefault(repr(trial.features), []).append(trial)
+    tasks = [(split, group) for group in by_features.values() for split in splits]
     estimators = {name: classifier.estimator for name, classifier in classifiers.items()}
     done = cached_map(_fit, tasks, X=X, y=y, features=features.estimator, classifiers=estimators)
-    results: list[list[tuple[Array, Array]]] = [[] for _ in trials]
-    for group, predictions in zip(groups, done, strict=True):
-        for index, prediction in zip(group, predictions, strict=True):
-            results[index].append(prediction)
-    return results
+    results: dict[int, list[tuple[Array, Array]]] = {id(trial): [] for trial in trials}
+    for (_, group), predictions in zip(tasks, done, strict=True):
+        for trial, prediction in zip(group, predictions, strict=True):
+            results[id(trial)].append(prediction)
+    return list(results.values())
 
 
 def _fit(
-    task: tuple[Split, list[Trial]],
+    task: tuple[Fold, list[Trial]],
     *,
     X: Any,
     y: Array,

@@ -61,12 +61,10 @@ def test_features_read_neither_labels_nor_dissents(cases):
         (["Counsel submits that the Court of Appeal erred."], "court below wrong", False),
         (["In Alder v Birch the Court of Appeal erred."], "court below wrong", False),
         (["The judge was entitled to find as much."], "first court right", True),
-        (
-            ["Ms Elm QC, for the appellant, spoke.", "Ms Elm argues so.", "I reject that."],
-            "appellant rejected",
-            True,
-        ),
-        (["The Secretary of State now appeals."], "the state appeals", True),
+        (["Counsel alleges that the judge erred."], "first court wrong", False),
+        (["The judge was not right to say so."], "first court right", False),
+        (["The judge erred.", *["It was late."] * 3], "first court wrong, late", False),
+        ([*["It was late."] * 3, "The judge erred."], "first court wrong, late", True),
     ],
 )
 def test_stance(sentences, cue, found):
