@@ -1,4 +1,4 @@
-"""The poster's matcher, against the plain loop over pairs."""
+"""The poster's linker, against the plain loop over pairs."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -7,7 +7,7 @@ from nltk import ngrams
 
 from benchmarks.timing import Result, compare
 from reprolib.corpora.cmv import cmv
-from reprolib.keypoints import Matcher, every_sentence, texts_of
+from reprolib.keypoints import Linker, every_sentence, texts_of
 from reprolib.keypoints.segmenting import linking
 from reprolib.pretrained import model_path
 from reprolib.text.encoders import MINILM, SentenceEncoder, load_model
@@ -19,8 +19,8 @@ def run() -> Iterator[Result]:
     statements = [texts_of(post, post.meta["key_statements"]) for post in posts]
     segments = [texts_of(post, every_sentence(post)) for post in posts]
     texts = [linking.comparable(*sides) for sides in zip(statements, segments, strict=True)]
-    model, matcher = load_model(model_path(MINILM)), Matcher(encoder=SentenceEncoder(MINILM))
-    matcher.encoder(["Both models are loaded before the clock starts."])
+    model, linker = load_model(model_path(MINILM)), Linker(encoder=SentenceEncoder(MINILM))
+    linker.encoder(["Both models are loaded before the clock starts."])
     links = {}
 
     def linked(statement: str, segment: str) -> bool:
@@ -36,7 +36,7 @@ def run() -> Iterator[Result]:
 
     def ours() -> None:
         linking._trigrams.cache_clear()
-        links["ours"] = [[link[:2] for link in own] for own in matcher.link(statements, segments)]
+        links["ours"] = [[link[:2] for link in own] for own in linker.link(statements, segments)]
 
     size = f"{sum(len(gold) * len(found) for gold, found in texts)} pairs in {len(posts)} posts"
     yield compare("matcher", peer="a plain loop over pairs", size=size, ours=ours, theirs=plain)

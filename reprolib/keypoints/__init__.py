@@ -17,9 +17,8 @@ from reprolib.keypoints.segmenting.baselines import (
     texts_of,
     whole_text,
 )
-from reprolib.keypoints.segmenting.folds import thread_folds
 from reprolib.keypoints.segmenting.language_model import LanguageModelSegmenter
-from reprolib.keypoints.segmenting.linking import Matcher
+from reprolib.keypoints.segmenting.linking import Linker, Matcher
 from reprolib.keypoints.segmenting.scores import (
     count_categories,
     count_coverage,
@@ -38,6 +37,7 @@ __all__ = [
     "KeyPointMatcher",
     "KeyStatementSegmenter",
     "LanguageModelSegmenter",
+    "Linker",
     "Matcher",
     "average_precisions",
     "cosine_scores",
@@ -58,6 +58,5 @@ __all__ = [
     "spans_of",
     "strict_f1",
     "texts_of",
-    "thread_folds",
     "whole_text",
 ]

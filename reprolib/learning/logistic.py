@@ -1,32 +1,33 @@
 """Logistic regression as plain numbers, so that a fitted model is JSON and never a pickle."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from reprolib.arrays import Array
-from reprolib.atomic import replacing
 from reprolib.errors import InputError
-from reprolib.readers.files import MB, read_bytes
 
 Weights = dict[str, float]
-FORMAT = 1
 
 
 def fit_weights(
     features: pd.DataFrame,
-    wanted: ArrayLike,
+    labels: ArrayLike,
     *,
-    strength: float = 1,
+    C: float = 1,
     standardise: bool = True,
     sample_weight: ArrayLike | None = None,
 ) -> Weights:
-    """A weight for each column, and the ``intercept``. ``strength`` is scikit-learn's C.
+    """A weight for each column, and the ``intercept``, in the features' own units.
+
+    Args:
+        features: A row an example.
+        labels: True or false for each.
+        C: The inverse of the penalty on large weights, as in scikit-learn.
+        standardise: Whether the penalty sees every column at the same scale.
+        sample_weight: How much each example counts.
 
     >>> features = pd.DataFrame({"length": [1, 2, 8, 9]})
     >>> probabilities(features, fit_weights(features, [0, 0, 1, 1])).round().tolist()
@@ -35,11 +36,11 @@ def fit_weights(
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import StandardScaler
 
-    if len(np.unique(wanted)) < 2:
+    if len(np.unique(labels)) < 2:
         raise InputError("training needs examples of both kinds, right and wrong")
     scaler = StandardScaler(with_std=standardise)
-    model = LogisticRegression(C=strength, max_iter=1000)
-    model.fit(scaler.fit_transform(features.to_numpy(float)), wanted, sample_weight=sample_weight)
+    model = LogisticRegression(C=C, max_iter=1000)
+    model.fit(scaler.fit_transform(features.to_numpy(float)), labels, sample_weight=sample_weight)
     slopes = model.coef_[0] / (scaler.scale_ if standardise else 1)
     values = np.append(slopes, model.intercept_[0] - slopes @ scaler.mean_).round(6)
     return dict(zip([*map(str, features.columns), "intercept"], values.tolist(), strict=True))
@@ -47,8 +48,8 @@ def fit_weights(
 
 def log_odds(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
     """The model's score for each row."""
-    if missing := [n for n in (*map(str, features.columns), "intercept") if n not in weights]:
-        raise InputError(f"the model has no weight for {missing[0]!r}: train it again")
+    if set(weights) != {*map(str, features.columns), "intercept"}:
+        raise InputError("the model's weights do not fit its features: train it again")
     slopes = np.array([weights[str(name)] for name in features.columns])
     return np.asarray(features.to_numpy(float) @ slopes + weights["intercept"])
 
@@ -56,22 +57,3 @@ def log_odds(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
 def probabilities(features: pd.DataFrame, weights: Mapping[str, float]) -> Array:
     """The model's probability for each row."""
     return np.asarray((1 + np.tanh(log_odds(features, weights) / 2)) / 2)
-
-
-def write_model(path: Path, model: Mapping[str, Any]) -> None:
-    """Save a fitted model's numbers, with the version of their format."""
-    with replacing(path) as partial:
-        partial.write_text(json.dumps({"format": FORMAT, **model}) + "\n", encoding="utf-8")
-
-
-def read_model(path: Path) -> Any:
-    """What :func:`write_model` saved."""
-    content = read_bytes(path, limit=MB)
-    try:
-        model = json.loads(content)
-        newer = model["format"] > FORMAT
-    except (ValueError, LookupError, TypeError):
-        raise InputError(f"{path}: this is damaged, or is not a model's file") from None
-    if newer:
-        raise InputError(f"{path}: its format {model['format']} needs a newer reprolib")
-    return model

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import pandas as pd
-from sklearn.base import clone
 
-from reprolib.evaluation import case_folds
+from reprolib.evaluation import case_folds, out_of_fold
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import rouge
@@ -30,14 +29,17 @@ def held_out(
         same_length: Whether the budget is the reference's word count, or the summariser's own.
         random_state: Seeds the folds.
     """
-    selections: list[Selection] = [{} for _ in extracts]
+
+    def select(fitted: Summariser, unseen: Sequence[Extract]) -> list[Selection]:
+        return [fitted.select(e.document, words=e.words if same_length else None) for e in unseen]
+
     cases = [extract.document.id or n for n, extract in enumerate(extracts)]
-    for train, test in case_folds(cases, folds, random_state=random_state):
-        fitted = clone(summariser).fit([extracts[n] for n in train])
-        for n in test:
-            words = extracts[n].words if same_length else None
-            selections[n] = fitted.select(extracts[n].document, words=words)
-    return selections
+    splits = case_folds(cases, folds, random_state=random_state)
+    by_fold = out_of_fold(summariser, extracts, folds=splits, predict=select)
+    selections: dict[int, Selection] = {}
+    for (_, test), found in zip(splits, by_fold, strict=True):
+        selections.update(zip(test, found, strict=True))
+    return [selections[row] for row in range(len(extracts))]
 
 
 def score_summaries(extracts: Sequence[Extract], selections: Sequence[Selection]) -> pd.DataFrame:

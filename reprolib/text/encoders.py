@@ -32,12 +32,15 @@ _WORTH_WORKERS = 150_000  # characters: about ten seconds of MiniLM
 
 @dataclass(frozen=True)
 class SentenceEncoder:
-    """A Sentence-BERT model (Reimers and Gurevych, 2019), by its name or folder.
+    """A Sentence-BERT model (Reimers and Gurevych, 2019).
 
     Call it with texts to get a row of length 1 for each. A model reads only the start of a long
     text: 256 word pieces for MiniLM. It is loaded only when a text is new, and the cache holds
-    the texts' digests, never the texts. ``adapter`` is a safetensors file's content, with a pair
-    of thin matrices for each layer that fine-tuning changed.
+    the texts' digests, never the texts.
+
+    Args:
+        name: The model's name on Hugging Face, or its folder.
+        adapter: A safetensors file's content, with the LoRA matrices that fine-tuning learnt.
     """
 
     name: str = MINILM
@@ -89,6 +92,9 @@ class SentenceEncoder:
 @dataclass(frozen=True)
 class SpellingEncoder:
     """A stand-in that needs no model: hashed runs of four letters. It knows no synonyms.
+
+    Args:
+        size: The length of a vector.
 
     >>> vectors = SpellingEncoder()(["late notices", "the notice is late", "costs"])
     >>> (vectors[1:] @ vectors[0] > 0.5).tolist()

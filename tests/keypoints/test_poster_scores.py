@@ -8,7 +8,7 @@ import pytest
 from reprolib import keypoints
 from reprolib.corpora.cmv import cmv
 from reprolib.errors import InputError
-from reprolib.keypoints import Matcher, count_categories, count_pairs, poster_scores
+from reprolib.keypoints import Linker, count_categories, count_pairs, poster_scores
 from reprolib.keypoints.segmenting.linking import nltk_tokens, trigram_overlap
 from reprolib.text import Span
 from reprolib.text.encoders import MPNET, SpellingEncoder
@@ -41,7 +41,7 @@ OUTPUTS = [
     ([A, B], [N, *(A + "." * stops for stops in range(9))], 0.643, 0.643),
     ([A], [NOT_A], 1, 1),
 ]
-SPELLING = Matcher(encoder=SpellingEncoder())
+SPELLING = Linker(encoder=SpellingEncoder())
 
 
 @pytest.mark.parametrize(("statement", "segment", "trigram", "characters", "_"), SIMILARITIES)
@@ -51,11 +51,11 @@ def test_the_lexical_similarities(statement, segment, trigram, characters, _):
 
 
 def test_the_cosines_and_scores_with_the_posters_encoder(downloaded):
-    matcher = Matcher(encoder=downloaded(MPNET))
-    cosines = matcher.compare([row[:2] for row in SIMILARITIES])["cosine"]
+    linker = Linker(encoder=downloaded(MPNET))
+    cosines = linker.compare([row[:2] for row in SIMILARITIES])["cosine"]
     assert cosines.tolist() == pytest.approx([row[4] for row in SIMILARITIES], abs=0.002)
     for gold, found, strict, relaxed in OUTPUTS:
-        scores = poster_scores(count_categories([gold], [found], matcher))
+        scores = poster_scores(count_categories([gold], [found], linker))
         assert (round(scores["strict F1"], 3), round(scores["relaxed F1"], 3)) == (strict, relaxed)
 
 
@@ -64,7 +64,7 @@ def test_the_scores_without_a_download(gold, found, strict, relaxed):
     def encoder(texts):  # of the cosines above 0.9, only that of C and C1 decides anything
         return SpellingEncoder()([C if text == C1 else text for text in texts])
 
-    counts = count_categories([gold], [found], Matcher(encoder=encoder))
+    counts = count_categories([gold], [found], Linker(encoder=encoder))
     totals = counts.sum().to_numpy()
     assert keypoints.strict_f1(totals) == pytest.approx(strict, abs=5e-4)
     assert keypoints.relaxed_f1(totals) == pytest.approx(relaxed, abs=5e-4)
@@ -77,17 +77,17 @@ def test_each_category():
 
 
 def test_thresholds_are_strict_and_settable():
-    assert not Matcher(encoder=SpellingEncoder(), trigram=1).compare([(A, W)])["linked"][0]
+    assert not Linker(encoder=SpellingEncoder(), trigram=1).compare([(A, W)])["linked"][0]
     pair = C, "We all know uniforms stop children from being picked on at the gate."
     assert SPELLING.compare([pair])["trigram"][0] == 0.062
-    assert Matcher(encoder=SpellingEncoder(), trigram=0.05).compare([pair])["linked"][0]
+    assert Linker(encoder=SpellingEncoder(), trigram=0.05).compare([pair])["linked"][0]
 
 
 def test_difflibs_heuristic_can_be_turned_off():
     text = "the notice was late and the claim is barred; " * 5
     for autojunk, expected in ((True, 0), (False, 0.993)):
-        matcher = Matcher(encoder=SpellingEncoder(), autojunk=autojunk)
-        assert matcher.compare([(text, "so " + text)])["characters"][0] == expected
+        linker = Linker(encoder=SpellingEncoder(), autojunk=autojunk)
+        assert linker.compare([(text, "so " + text)])["characters"][0] == expected
 
 
 def test_repeats_short_segments_and_strings_seen_before():
@@ -114,12 +114,12 @@ def test_the_shortcut_loses_no_link():
     gold = texts[:25]
     found = [" ".join(w for w in text.split() if generator.random() < 0.7) for text in texts[:40]]
     found = [text for text in dict.fromkeys(found) if text.count(" ") > 2]
-    matcher = Matcher(encoder=SpellingEncoder(), trigram=1, cosine=1, characters=0.4)
+    linker = Linker(encoder=SpellingEncoder(), trigram=1, cosine=1, characters=0.4)
     plain = [
         (k, s) for k in gold for s in found if round(SequenceMatcher(None, k, s).ratio(), 3) > 0.4
     ]
     assert len(plain) > 25
-    assert [link[:2] for link in matcher.link([gold], [found])[0]] == plain
+    assert [link[:2] for link in linker.link([gold], [found])[0]] == plain
 
 
 def test_tokens_are_nltks():

@@ -42,16 +42,6 @@ def test_predicting_reads_no_label_and_no_other_text(segmenter):
     assert [segmenter.predict([post])[0] for post in bare] == segmenter.predict(POSTS[:3])
 
 
-def test_each_fold_is_trained_without_its_own_threads():
-    reply = replace(POSTS[0], id="reply", meta=POSTS[0].meta | {"opening": False})
-    folds = keypoints.thread_folds(POSTS, [*POSTS, reply], folds=5)
-    for training, held_out in folds:
-        threads = {document.meta["thread"] for document in training}
-        assert not threads & {post.meta["thread"] for post in held_out}
-        assert len(threads) + len(held_out) == len(POSTS)
-    assert sorted(post.id for _, posts in folds for post in posts) == sorted(p.id for p in POSTS)
-
-
 def test_spacing_gives_nothing_away(segmenter):
     def found(text):
         document = Document.from_text(text)

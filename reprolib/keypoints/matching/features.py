@@ -1,6 +1,7 @@
 """What the matcher knows about each pair of an argument and a key point."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,13 @@ from scipy.special import softmax
 from reprolib.arrays import Array
 from reprolib.evaluation.intervals import ratio
 from reprolib.keypoints.matching.groups import Group, groups_of
-from reprolib.text import stem, stop_words, words
+from reprolib.keypoints.stems import content_stems
 from reprolib.text.encoders import Encoder, Vectors, unit
 
 CROWD = 30
 _MOST_NEIGHBOURS = 300
-_SHARPNESS, _NO_MATCH = 15, 0.4
+_INVERSE_TEMPERATURE = 15
+_NO_MATCH = 0.4  # "no match" competes as if it had this cosine
 
 
 class Situation(NamedTuple):
@@ -49,8 +51,9 @@ def margins(scores: Array) -> Array:
     >>> margins(np.array([[5, 3, 1]])).tolist()
     [[2, -2, -4]]
     """
-    best = np.sort(scores, axis=1)[:, -2:]
-    return np.asarray(scores - np.where(scores == best[:, -1:], best[:, :1], best[:, -1:]))
+    ranked = np.sort(scores, axis=1)
+    best, runner_up = ranked[:, -1:], ranked[:, -2:][:, :1]
+    return np.asarray(scores - np.where(scores == best, runner_up, best))
 
 
 def encode_groups(groups: Sequence[Group], encoder: Encoder) -> list[list[Vectors]]:
@@ -78,7 +81,14 @@ def by_id(groups: Sequence[Group], scores: Sequence[Array]) -> dict[str, dict[st
 def cosine_scores(
     arguments: pd.DataFrame, key_points: pd.DataFrame, *, encoder: Encoder, topic_removed: bool
 ) -> dict[str, dict[str, float]]:
-    """The cosine of each argument with each key point of its topic and stance."""
+    """The cosine of each argument with each key point of its topic and stance.
+
+    Args:
+        arguments: A table with ``arg_id`` and ``argument``, and perhaps ``topic`` and ``stance``.
+        key_points: The same, with ``key_point_id`` and ``key_point``.
+        encoder: Turns texts into unit vectors.
+        topic_removed: Whether to take the topic's direction out of both sides first.
+    """
     groups, scores = groups_of(arguments, key_points), []
     for group, (own, points, topic) in zip(groups, encode_groups(groups, encoder), strict=True):
         if topic_removed and group.topic:
@@ -96,11 +106,11 @@ def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation
     features = {"cosine": cosines, "shared words": _shared_words(group, situation)}
     overall: dict[str, Array] = {}
     if situation.crowd and situation.rivals:
-        # Each distinct text has one voice, so that a flood of copies sways no other match.
+        # Each distinct text counts once, so that a flood of copies sways no other match.
         texts = group.arguments["argument"].astype(str).reset_index(drop=True)
-        voices = texts.drop_duplicates().sort_values().index.to_numpy()
-        voices = voices[:: -(-len(voices) // _MOST_NEIGHBOURS)]
-        features["prototype"], overall = _among_others(arguments, points, voices)
+        distinct = texts.drop_duplicates().sort_values().index.to_numpy()
+        distinct = distinct[:: ceil(len(distinct) / _MOST_NEIGHBOURS)]
+        features["prototype"], overall = _among_others(arguments, points, distinct)
     if situation.rivals:
         features |= {f"{name}, margin": margins(scores) for name, scores in features.items()}
     columns = (features | overall).items()
@@ -108,12 +118,16 @@ def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation
 
 
 def _among_others(
-    arguments: Vectors, points: Vectors, voices: Array
+    arguments: Vectors, points: Vectors, distinct: Array
 ) -> tuple[Array, dict[str, Array]]:
-    """The cosine with each key point as its likely arguments put it, and what else they tell."""
-    others = arguments[voices]
+    """What the group's other arguments, the rows in ``distinct``, tell about each pair.
+
+    First comes the cosine with each key point's prototype: its own vector plus those of the
+    arguments, each weighted by the probability that it belongs there.
+    """
+    others = arguments[distinct]
     choices = np.column_stack([others @ points.T, np.full(len(others), _NO_MATCH)])
-    belonging = softmax(_SHARPNESS * choices, axis=1)[:, :-1]
+    belonging = softmax(_INVERSE_TEMPERATURE * choices, axis=1)[:, :-1]
     nearest = np.sort(arguments @ others.T, axis=1)[:, -6:-1]  # the very nearest is itself
     return arguments @ unit(belonging.T @ others + points).T, {
         "popularity": np.log(belonging.mean(axis=0) + 0.01),
@@ -124,12 +138,8 @@ def _among_others(
 
 def _shared_words(group: Group, situation: Situation) -> Array:
     """The share of each key point's own words, the topic's aside, that each argument uses."""
-    topic = _stems(group.topic if situation.topic else "")
-    points = [_stems(text) - topic for text in group.key_points["key_point"]]
-    used = map(_stems, group.arguments["argument"])
+    topic = content_stems(group.topic if situation.topic else "")
+    points = [content_stems(str(text)) - topic for text in group.key_points["key_point"]]
+    used = [content_stems(str(text)) for text in group.arguments["argument"]]
     shared = [[len(point & argument) for point in points] for argument in used]
     return ratio(shared, [len(point) for point in points], empty=0)
-
-
-def _stems(text: object) -> set[str]:
-    return {stem(word) for word in words(str(text)) if word not in stop_words()}

@@ -1,7 +1,7 @@
 """Fine-tune a sentence encoder on a CPU, to tell one topic's key points apart.
 
 Three things keep it cheap. The lower layers are frozen, so their output is computed once. The top
-layers learn only a thin correction to each matrix (LoRA; Hu et al., 2022). And a batch comes from
+layers learn only a low-rank update to each matrix (LoRA; Hu et al., 2022). And a batch comes from
 one topic and stance, so its few key points are encoded once for all its arguments.
 """
 
@@ -24,10 +24,12 @@ RANK = 8
 _LONGEST = 64  # word pieces
 _BATCH, _BATCHES_A_STEP = 16, 2
 _SCALE, _NO_MATCH = 10, 0.35  # "no match" competes as if it had this cosine
-_PARTS = 2
+_PARTS = 2  # the frozen layers' work is shared out in this many tasks
 
 
-class _Lesson(NamedTuple):
+class _Batch(NamedTuple):
+    """Arguments of one topic and stance, with a row of labels each and a column a key point."""
+
     arguments: list[str]
     key_points_and_topic: list[str]
     labels: Array
@@ -42,25 +44,32 @@ def fine_tune(
     learning_rate: float = 2e-3,
     random_state: int = 0,
 ) -> SentenceEncoder:
-    """An encoder tuned on (arguments, key points, labels). The result is cached.
+    """An encoder tuned to match arguments to key points. The result is cached.
 
-    ``base`` is a BERT or MPNet sentence model with mean pooling, and its top ``layers`` learn.
     Sums are in bfloat16 where the processor has it, which is twice as fast, and else in float32.
+
+    Args:
+        split: The arguments, key points and labels. They must have topics.
+        base: The name or folder of a BERT or MPNet sentence model with mean pooling.
+        layers: How many of its top layers learn.
+        epochs: Passes over the arguments.
+        learning_rate: AdamW's rate at the end of the warm-up.
+        random_state: Seeds the LoRA matrices and the batches.
     """
     arguments, key_points, labels = split
-    lessons = [
-        _Lesson(
+    groups = [
+        _Batch(
             group.arguments["argument"].tolist(),
             [*group.key_points["key_point"], group.topic],
             group.label_matrix(labels),
         )
         for group in groups_of(arguments, key_points)
     ]
-    if not all(lesson.key_points_and_topic[-1] for lesson in lessons):
+    if not all(group.key_points_and_topic[-1] for group in groups):
         raise InputError("fine-tuning needs a topic column")
     if min(layers, epochs) < 1:
         raise InputError("fine-tuning needs at least one layer and one epoch")
-    adapter = _train(lessons, SentenceEncoder(base), layers, epochs, learning_rate, random_state)
+    adapter = _train(groups, SentenceEncoder(base), layers, epochs, learning_rate, random_state)
     return SentenceEncoder(base, adapter)
 
 
@@ -76,62 +85,68 @@ def matching_loss(cosines: Any, labels: Any) -> Any:
     unmatched = ~(labels == 1).any(dim=1, keepdim=True)
     right = torch.cat([(labels == 1) | (labels.isnan() & unmatched), unmatched], dim=1)
     rivals = torch.cat([labels == 0, ~unmatched], dim=1)
-    choices = torch.nn.functional.pad(scores, (0, 1))
-    among, wanted = (choices.masked_fill(~m, -99).logsumexp(1) for m in (right | rivals, right))
+    choices = torch.nn.functional.pad(scores, (0, 1))  # the last column is "no match"
+    # Cross-entropy with several right answers: minus the log of their share of the softmax.
+    log_total = choices.masked_fill(~(right | rivals), -99).logsumexp(1)
+    log_right = choices.masked_fill(~right, -99).logsumexp(1)
     alone = torch.nn.functional.binary_cross_entropy_with_logits(
         scores, labels.nan_to_num(0.5), reduction="none"
     )
-    return (among - wanted + alone.sum(dim=1) / 2).mean()
+    return (log_total - log_right + alone.sum(dim=1) / 2).mean()
 
 
 @cached
 def _train(
-    lessons: list[_Lesson], base: SentenceEncoder, layers: int, epochs: int, rate: float, seed: int
+    groups: list[_Batch], base: SentenceEncoder, layers: int, epochs: int, rate: float, seed: int
 ) -> bytes:
     import torch
     from safetensors.torch import save
 
     from reprolib.learning.neural import seeded
 
-    texts = sorted({text for lesson in lessons for side in lesson[:2] for text in side})
+    texts = sorted({text for g in groups for text in g.arguments + g.key_points_and_topic})
     parts = [texts[part::_PARTS] for part in range(_PARTS)]
     outputs = cached_map(_lower_layers, parts, base=base, layers=layers)
     frozen = {text: states for output in outputs for text, states in output.items()}
     with seeded(seed):
         network = _Network(base.name, layers)
-        thin = network.add_adapter()
-        steps = _steps(lessons, frozen, epochs, seed)
-        optimiser = torch.optim.AdamW(thin.values(), lr=rate)
+        lora = network.add_lora()
+        steps = _steps(groups, frozen, epochs, seed)
+        optimiser = torch.optim.AdamW(lora.values(), lr=rate)
         for done, step in enumerate(steps):
-            # The rate climbs for the first tenth of the steps, then falls to nothing.
-            climbing, falling = (done + 1) / 0.1, (len(steps) - done) / 0.9
-            optimiser.param_groups[0]["lr"] = rate * min(1, min(climbing, falling) / len(steps))
+            # Linear warm-up for the first tenth of the steps, then linear decay.
+            warm_up, decay = (done + 1) / 0.1, (len(steps) - done) / 0.9
+            optimiser.param_groups[0]["lr"] = rate * min(1, min(warm_up, decay) / len(steps))
             optimiser.zero_grad()
-            for lesson in step:
-                own, points = (network.embed([frozen[t] for t in side]) for side in lesson[:2])
-                own, points = (_without(side, points[-1]) for side in (own, points[:-1]))
-                matching_loss(own @ points.T, torch.tensor(lesson.labels).float()).backward()
-            torch.nn.utils.clip_grad_norm_(thin.values(), 1)
+            for batch in step:
+                arguments = network.embed([frozen[text] for text in batch.arguments])
+                rest = network.embed([frozen[text] for text in batch.key_points_and_topic])
+                points = rest[:-1]  # the last row is the topic
+                cosines = _without(arguments, rest[-1]) @ _without(points, rest[-1]).T
+                matching_loss(cosines, torch.tensor(batch.labels).float()).backward()
+            torch.nn.utils.clip_grad_norm_(lora.values(), 1)
             optimiser.step()
-    return bytes(save({name: matrix.detach().half() for name, matrix in thin.items()}))
+    return bytes(save({name: matrix.detach().half() for name, matrix in lora.items()}))
 
 
 def _steps(
-    lessons: list[_Lesson], frozen: dict[str, Array], epochs: int, seed: int
-) -> list[list[_Lesson]]:
+    groups: list[_Batch], frozen: dict[str, Array], epochs: int, seed: int
+) -> list[list[_Batch]]:
+    """The batches of each optimiser step, shuffled anew in each epoch."""
     generator, batches = np.random.default_rng(seed), []
     for _ in range(epochs):
         epoch = []
-        for arguments, points, labels in lessons:
+        for arguments, points, labels in groups:
             # Arguments of like length share a batch, so that little time goes on padding.
             order = np.argsort([len(frozen[text]) + 2 * generator.normal() for text in arguments])
             for rows in np.array_split(order, max(1, round(len(order) / _BATCH))):
-                epoch.append(_Lesson([arguments[row] for row in rows], points, labels[rows]))
+                epoch.append(_Batch([arguments[row] for row in rows], points, labels[rows]))
         batches += [epoch[index] for index in generator.permutation(len(epoch))]
     return [batches[n : n + _BATCHES_A_STEP] for n in range(0, len(batches), _BATCHES_A_STEP)]
 
 
 def _without(vectors: Any, topic: Any) -> Any:
+    """``features.without_direction``, for tensors."""
     rest = vectors - (vectors @ topic).outer(topic)
     return rest / rest.norm(dim=1, keepdim=True).clamp(min=1e-6)
 
@@ -169,34 +184,34 @@ class _Network:
             for key, module in self.model.named_modules()
             if isinstance(module, torch.nn.Linear)
         }
-        self.fast = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        for module in self.linear.values() if self.fast else ():
+        self.bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        for module in self.linear.values() if self.bfloat16 else ():
             module.bfloat16()
 
-    def add_adapter(self) -> dict[str, Any]:
-        """Give each matrix of the upper layers its two thin ones, which start with no effect."""
+    def add_lora(self) -> dict[str, Any]:
+        """Give each upper matrix a LoRA update, ``up @ down``, which starts at zero."""
         import torch
 
-        def corrected(module: Any, inputs: Any, output: Any, *, down: Any, up: Any) -> Any:
+        def updated(module: Any, inputs: Any, output: Any, *, down: Any, up: Any) -> Any:
             return output + inputs[0] @ down.T @ up.T
 
-        thin: dict[str, Any] = {}
+        lora: dict[str, Any] = {}
         upper = list(self.upper.modules())
         for name, module in self.linear.items():
             if module in upper:
                 down = torch.randn(RANK, module.in_features) / module.in_features**0.5
                 up = torch.zeros(module.out_features, RANK)
-                module.register_forward_hook(partial(corrected, down=down, up=up))
-                thin |= {f"{name}.down": down.requires_grad_(), f"{name}.up": up.requires_grad_()}
-        return thin
+                module.register_forward_hook(partial(updated, down=down, up=up))
+                lora |= {f"{name}.down": down.requires_grad_(), f"{name}.up": up.requires_grad_()}
+        return lora
 
-    def run(self, layers: Any, hidden: Any, present: Any) -> Any:
+    def run(self, layers: Any, hidden: Any, is_token: Any) -> Any:
         import torch
 
-        mask, encoder = ~present[:, None, None, :] * -1e4, self.model.encoder
+        mask, encoder = ~is_token[:, None, None, :] * -1e4, self.model.encoder
         relative = hasattr(encoder, "compute_position_bias")
         options = {"position_bias": encoder.compute_position_bias(hidden)} if relative else {}
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.fast):
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16):
             for layer in layers:
                 hidden = layer(hidden, mask, **options)[0]
         return hidden.float()
@@ -207,6 +222,6 @@ class _Network:
 
         rows = [torch.tensor(states, dtype=torch.float32) for states in frozen]
         hidden = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        present = torch.arange(hidden.shape[1]) < torch.tensor([[len(row)] for row in rows])
-        summed = (self.run(self.upper, hidden, present) * present[..., None]).sum(dim=1)
+        is_token = torch.arange(hidden.shape[1]) < torch.tensor([[len(row)] for row in rows])
+        summed = (self.run(self.upper, hidden, is_token) * is_token[..., None]).sum(dim=1)
         return torch.nn.functional.normalize(summed, dim=1)

@@ -12,14 +12,17 @@ from reprolib.arrays import Array
 from reprolib.atomic import replacing
 from reprolib.corpora.kpa import KpaSplit
 from reprolib.errors import InputError
+from reprolib.keypoints.matching.adapter import read_adapter
 from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
 from reprolib.keypoints.matching.groups import Group, groups_of
-from reprolib.learning.logistic import fit_weights, probabilities, read_model, write_model
-from reprolib.readers.files import read_bytes
+from reprolib.learning import storage
+from reprolib.learning.logistic import fit_weights, probabilities
 from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder
 
 MODELS = Path(__file__).parent.parent / "models"
 SHIPPED = ("tuned", "quick")
+FORMAT = 1
+_MOST_DIMENSIONS = 2**24
 _SITUATIONS = [Situation(*flags) for flags in product((True, False), repeat=3)]
 
 
@@ -28,6 +31,9 @@ class KeyPointMatcher(BaseEstimator):
 
     A table may lack topics, have one key point, or have few arguments, so ``fit`` learns weights
     and a threshold for each such situation. Fit it on topics that the encoder was not tuned on.
+
+    Args:
+        encoder: Turns texts into unit vectors.
 
     >>> from reprolib.corpora.kpa import kpa
     >>> matcher = KeyPointMatcher(SpellingEncoder()).fit(kpa("train", sample=True))
@@ -40,7 +46,7 @@ class KeyPointMatcher(BaseEstimator):
         self.encoder = encoder
 
     def fit(self, split: KpaSplit) -> Self:
-        """Learn from labelled pairs. An undecided pair counts as half a wrong one."""
+        """Learn from a ``split``'s labelled pairs. An undecided pair counts as half a wrong one."""
         groups = groups_of(split.arguments, split.key_points)
         vectors = encode_groups(groups, self.encoder)
         labels = [group.label_matrix(split.labels) for group in groups]
@@ -51,7 +57,7 @@ class KeyPointMatcher(BaseEstimator):
             weights = fit_weights(
                 pd.concat(tables),
                 pairs == 1,
-                strength=0.1,
+                C=0.1,
                 sample_weight=np.where(np.isnan(pairs), 0.5, 1),
             )
             scores = [probabilities(table, weights) for table in tables]
@@ -75,6 +81,11 @@ class KeyPointMatcher(BaseEstimator):
         """Each ``arg_id``, in order, with its best ``score`` and that ``key_point_id``.
 
         The id is None, for "no match", where the score is below the threshold.
+
+        Args:
+            arguments: Has ``arg_id`` and ``argument``, and perhaps ``topic`` and ``stance``.
+            key_points: The same, with ``key_point_id`` and ``key_point``.
+            threshold: The least score of a match. By default, the one that ``fit`` chose.
         """
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"the threshold is {threshold}; it must be from 0 to 1")
@@ -114,7 +125,7 @@ class KeyPointMatcher(BaseEstimator):
                 with replacing(Path(folder) / "adapter.safetensors") as partial:
                     partial.write_bytes(self.encoder.adapter)
         model = {"encoder": encoder, "thresholds": self.thresholds_, "weights": self.weights_}
-        write_model(Path(folder) / "matcher.json", model)
+        storage.write_json(Path(folder) / "matcher.json", model, version=FORMAT)
 
     @classmethod
     def load(cls, model: str | Path = "tuned") -> Self:
@@ -125,27 +136,39 @@ class KeyPointMatcher(BaseEstimator):
                 f"{model}: no matcher is saved there; give {' or '.join(SHIPPED)}, or the folder "
                 "that `reprolib reproduce 07` writes, build/models/key-points"
             )
-        saved = read_model(path)
-        try:
-            matcher = cls(_saved_encoder(saved["encoder"], folder))
-            names = list(map(str, _SITUATIONS))
-            matcher.thresholds_ = {name: float(saved["thresholds"][name]) for name in names}
-            matcher.weights_ = {
-                name: {key: float(value) for key, value in saved["weights"][name].items()}
-                for name in names
-            }
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(f"{path}: this is damaged, or is not a matcher's file") from None
+        with storage.loading(path, "a key point matcher"):
+            saved = storage.read_json(path, newest=FORMAT)
+            thresholds = storage.named_numbers(saved["thresholds"])
+            weights = {name: storage.named_numbers(own) for name, own in saved["weights"].items()}
+            for situation in _SITUATIONS:
+                storage.require(0 <= thresholds[str(situation)] <= 1)
+                trial = probabilities(_trial_features(situation), weights[str(situation)])
+                storage.finite_array(trial, None)
+            encoder = _saved_encoder(saved["encoder"])
+            tuned = storage.typed(saved["encoder"].get("adapter", False), bool)
+        if tuned and isinstance(encoder, SentenceEncoder):
+            # A shipped adapter is known to fit, so its encoder's download waits until it is needed.
+            base = None if model in SHIPPED else encoder.name
+            adapter = read_adapter(folder / "adapter.safetensors", base=base)
+            encoder = SentenceEncoder(encoder.name, adapter)
+        matcher = cls(encoder)
+        matcher.thresholds_, matcher.weights_ = thresholds, weights
         return matcher
 
 
-def _saved_encoder(saved: dict[str, Any], folder: Path) -> Encoder:
+def _saved_encoder(saved: dict[str, Any]) -> Encoder:
     if "spelling" in saved:
-        return SpellingEncoder(int(saved["spelling"]))
-    adapter = read_bytes(folder / "adapter.safetensors") if saved["adapter"] else b""
-    return SentenceEncoder(str(saved["name"]), adapter)
+        storage.require(0 < storage.typed(saved["spelling"], int) <= _MOST_DIMENSIONS)
+        return SpellingEncoder(saved["spelling"])
+    storage.require(saved["name"] and "adapter" in saved)
+    return SentenceEncoder(storage.typed(saved["name"], str))
+
+
+def _trial_features(situation: Situation) -> pd.DataFrame:
+    """The features of a few made-up pairs, to try a saved model's weights on."""
+    texts = pd.DataFrame({"argument": ["yes", "no"], "key_point": ["yes", "no"]})
+    group = Group("topic", "", texts, texts)
+    return pair_features(group, encode_groups([group], SpellingEncoder())[0], situation)
 
 
 def best_threshold(scores: list[Array], labels: list[Array]) -> float:

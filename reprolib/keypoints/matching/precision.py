@@ -20,10 +20,13 @@ _UNANSWERED = 0.99  # the score that the task gives a kept argument which had no
 def average_precisions(predictions: Predictions, split: KpaSplit) -> pd.DataFrame:
     """The four :data:`MEASURES` for each topic and stance. Their means are the task's mAP.
 
-    ``predictions`` maps an argument's id to scores by key point id, as the task's JSON does.
     The ``_2021`` columns use the formula of the competition's leaderboard, since replaced.
     The official scorer calls a key point of another topic or stance right in relaxed mode;
     this one refuses it.
+
+    Args:
+        predictions: For each argument's id, scores by key point id, as in the task's JSON.
+        split: The arguments, key points and labels.
     """
     known, rows = set(split.key_points["key_point_id"]), []
     for group in groups_of(split.arguments, split.key_points):
@@ -50,13 +53,14 @@ def top_half(scores: Array, labels: Array) -> dict[str, float]:
     >>> top_half(np.array([6, 5, 4, 3, 2, 1]), np.array([1, np.nan, 1, 0, 0, 0]))
     {'strict': 0.555..., 'relaxed': 1.0, 'strict_2021': 0.833..., 'relaxed_2021': 1.0}
     """
+    from sklearn.metrics import average_precision_score
+
     kept = np.argsort(-np.nan_to_num(scores), kind="stable")[: len(scores) // 2]
     scores, labels = np.nan_to_num(scores[kept], nan=_UNANSWERED), labels[kept]
     results = {}
     for mode, right in (("strict", labels == 1), ("relaxed", labels != 0)):
-        hits = np.sort(-scores[right])
-        as_high = [np.searchsorted(among, hits, "right") for among in (hits, np.sort(-scores))]
-        total = ratio(*as_high).sum()
-        results[mode] = float(ratio(total, len(kept)))
-        results[f"{mode}_2021"] = float(ratio(total, len(hits), empty=0))
+        precision = float(average_precision_score(right, scores)) if right.any() else 0.0
+        results[f"{mode}_2021"] = precision
+        # Since then, a right pair's precision is averaged over all the kept pairs.
+        results[mode] = float(ratio(precision * right.sum(), len(kept)))
     return {measure: results[measure] for measure in MEASURES}

@@ -28,6 +28,11 @@ def key_point_shares(
 
     A last row counts those with no match, so a group's shares add up to 1.
 
+    Args:
+        matches: What ``KeyPointMatcher.predict`` gave.
+        arguments: The table that it was given.
+        key_points: Likewise.
+
     >>> arguments = pd.DataFrame({"arg_id": [1, 2], "argument": ["Too dear.", "Hello."]})
     >>> key_points = pd.DataFrame({"key_point_id": ["k"], "key_point": ["Cost"]})
     >>> matches = pd.DataFrame({"arg_id": [1, 2], "key_point_id": ["k", None]})
@@ -38,9 +43,10 @@ def key_point_shares(
     for topic, stance, own, points in groups_of(arguments, key_points):
         counts = chosen.loc[own["arg_id"]].value_counts()
         named = points[["key_point_id", "key_point"]].to_numpy().tolist()
-        parts = sorted(((*point, counts.get(point[0], 0)) for point in named), key=lambda p: -p[2])
+        parts = [(id, text, counts.get(id, 0)) for id, text in named]
+        parts.sort(key=lambda part: -part[2])
         parts.append((None, NO_MATCH, len(own) - counts.sum()))
-        rows += [(topic, stance, *part, part[2] / len(own)) for part in parts]
+        rows += [(topic, stance, id, text, n, n / len(own)) for id, text, n in parts]
     columns = ["topic", "stance", "key_point_id", "key_point", "arguments", "share"]
     return pd.DataFrame(rows, columns=columns)
 
@@ -57,6 +63,12 @@ def propose_key_points(
     The candidates are the key statements of the longer arguments and the clauses of the short.
     Each turn takes the one that adds most to how well the arguments are represented, with a
     preference for the brief. The result has the columns of a table of key points.
+
+    Args:
+        arguments: Has ``arg_id`` and ``argument``, and perhaps ``topic`` and ``stance``.
+        encoder: Turns texts into unit vectors.
+        segmenter: Finds the key statements of arguments that have over two sentences.
+        count: The most key points for each topic and stance.
     """
     if count < 1:
         raise InputError("at least one key point must be proposed")
@@ -67,19 +79,21 @@ def propose_key_points(
         for group in groups_of(arguments, anything)
     ]
     rows = []
-    for group, (own, offers, topic) in zip(groups, encode_groups(groups, encoder), strict=True):
+    for group, (own, candidates, topic) in zip(groups, encode_groups(groups, encoder), strict=True):
         if group.topic:
-            own, offers = without_direction(own, topic[0]), without_direction(offers, topic[0])
+            own = without_direction(own, topic[0])
+            candidates = without_direction(candidates, topic[0])
         texts = group.key_points["key_point"].tolist()
         brevity = np.array([max(len(words(text)), _IDEAL_WORDS) for text in texts]) ** -0.5
-        cosines, served = own @ offers.T, np.full((len(own), 1), _RELATED, np.float32)
+        cosines, best_cosine = own @ candidates.T, np.full((len(own), 1), _RELATED, np.float32)
         for turn in range(count):
-            gains = np.maximum(cosines - served, 0).sum(axis=0) * brevity
+            # A candidate gains by each argument that is closer to it than to those chosen so far.
+            gains = np.maximum(cosines - best_cosine, 0).sum(axis=0) * brevity
             if turn and gains.max() <= 0:
                 break
             best = gains.argmax()
-            served = np.maximum(served, cosines[:, [best]])
-            brevity[offers @ offers[best] > _SAME_POINT] = 0
+            best_cosine = np.maximum(best_cosine, cosines[:, [best]])
+            brevity[candidates @ candidates[best] > _SAME_POINT] = 0
             rows.append({"key_point": texts[best], **group.arguments[keys].iloc[0]})
     table = pd.DataFrame(rows)
     table.insert(0, "key_point_id", [f"kp_{number + 1}" for number in range(len(table))])

@@ -43,6 +43,9 @@ class ArgumentFilter(BaseEstimator):
 
     It is a logistic regression over a segment's vector, its cosine with ``meta["topic"]`` and its
     length, and learns from which sentences lie in a document's ``annotations``.
+
+    Args:
+        encoder: Turns texts into unit vectors.
     """
 
     def __init__(self, encoder: Encoder) -> None:

@@ -58,13 +58,14 @@ def split_clauses(document: Document) -> list[Clause]:
 
 
 def _cuts(text: str) -> Iterator[tuple[int, int]]:
-    start, counted, length, left = 0, 0, 0, len(words(text))
+    start = counted = 0  # offsets: of this clause, and of the last joint
+    before, after = 0, len(words(text))  # words: from this clause's start, and to the text's end
     for joint in _JOINT.finditer(text):
         passed = len(words(text[counted : joint.start()]))
-        counted, length, left = joint.start(), length + passed, left - passed
-        if min(length, left) >= SHORTEST_CLAUSE:
+        counted, before, after = joint.start(), before + passed, after - passed
+        if min(before, after) >= SHORTEST_CLAUSE:
             yield start, joint.start()
-            start, length = joint.end(), 0
+            start, before = joint.end(), 0
     yield start, len(text)
 
 
@@ -79,7 +80,7 @@ def describe(clauses: list[Clause], vectors: Vectors, topic: Vectors) -> pd.Data
     on_topic = vectors @ topic
     plain = [words(clause.text) for clause in clauses]
     lengths = np.array([len(clause) for clause in plain])
-    sentence, paragraph = np.array([clause[3:] for clause in clauses]).T
+    sentence, paragraph = np.array([(clause.sentence, clause.paragraph) for clause in clauses]).T
     by_paragraph = pd.Series(sentence).groupby(paragraph)
     first, last = (by_paragraph.transform(end).to_numpy() for end in ("min", "max"))
     features = {

@@ -14,7 +14,8 @@ from reprolib.atomic import replacing
 from reprolib.cache import cache_dir
 from reprolib.errors import InputError, UnavailableError
 from reprolib.keypoints.segmenting.clauses import split_clauses
-from reprolib.text import WORD, Document, Span, stem, stop_words, words
+from reprolib.keypoints.stems import content_stems
+from reprolib.text import WORD, Document, Span, words
 
 MAX_CHARACTERS = 50_000
 KEY_VARIABLE = "REPROLIB_LLM_KEY"
@@ -37,9 +38,15 @@ _THINKING = re.compile(r"^\s*<think>.*?</think>", re.DOTALL)
 class LanguageModelSegmenter:
     """Send each text to the OpenAI-compatible ``endpoint`` that you name, and nowhere else.
 
-    Answers are kept as JSON in ``answers``, by default in the cache, and a kept answer is never
-    asked for again. A key is read from ``REPROLIB_LLM_KEY`` only, so that one meant for OpenAI
-    cannot reach another server.
+    A key is read from ``REPROLIB_LLM_KEY`` only, so that one meant for OpenAI cannot reach
+    another server.
+
+    Args:
+        endpoint: An address such as ``http://localhost:8080/v1``.
+        model: The model's name there.
+        answers: The folder of kept answers, which are never asked for again. By default, the cache.
+        timeout: Seconds to wait for an answer.
+        retries: How often to ask again after a failure.
     """
 
     endpoint: str
@@ -132,12 +139,12 @@ def locate(answer: str, document: Document) -> list[Span]:
     """
     lines = dict.fromkeys(_THINKING.sub("", answer).splitlines()[:_MOST_LINES])
     units = [*split_clauses(document), *document.sentences]
-    contents = {Span(start, end): _content(text) for text, start, end, *_ in units}
+    contents = {Span(start, end): content_stems(text) for text, start, end, *_ in units}
     spans: list[Span] = []
     for line in (_DECORATION.sub("", line[:2000]) for line in lines):
         if len(words(line)) < 3:
             continue
-        span = _quoted(line, document.text) or _paraphrased(_content(line), contents)
+        span = _quoted(line, document.text) or _paraphrased(content_stems(line), contents)
         if span and all(span.end <= other.start or other.end <= span.start for other in spans):
             spans.append(span)
     return sorted(spans)
@@ -161,7 +168,3 @@ def _paraphrased(wanted: set[str], contents: dict[Span, set[str]]) -> Span | Non
 
     best = max(contents, key=dice, default=None)
     return best if best and len(wanted & contents[best]) > len(wanted) / 2 else None
-
-
-def _content(text: str) -> set[str]:
-    return {stem(word) for word in words(text) if word not in stop_words()}

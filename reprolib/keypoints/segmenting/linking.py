@@ -32,15 +32,20 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Matcher:
+class Linker:
     """Link two strings if any of three similarities passes its threshold (Zelch et al., 2025).
 
-    ``trigram`` is 0.12 on the poster and 0.3 in its code. ``autojunk`` is difflib's default,
-    which the poster keeps, and which can score two near-copies of 200 characters as 0.
+    Args:
+        encoder: Gives the vectors for the cosine.
+        trigram: The threshold of trigram overlap: 0.12 on the poster, and 0.3 in its code.
+        characters: The threshold of difflib's ratio.
+        cosine: The threshold of the cosine.
+        autojunk: difflib's default, which the poster keeps. It can score two near-copies of 200
+            characters as 0.
 
     >>> from reprolib.text.encoders import SpellingEncoder
     >>> gold, found = ["Fines hurt the poor."], ["Good day to you all.", "So fines hurt the poor."]
-    >>> [(link,)] = Matcher(encoder=SpellingEncoder()).link([gold], [found])
+    >>> [(link,)] = Linker(encoder=SpellingEncoder()).link([gold], [found])
     >>> link.segment, link.category
     ('So fines hurt the poor.', 'correct')
     """
@@ -56,7 +61,8 @@ class Matcher:
         vectors = self._vectors([text for pair in pairs for text in pair])
         links = [self._measure(k, s, _rounded(vectors[k] @ vectors[s])) for k, s in pairs]
         table = pd.DataFrame(links, columns=Link._fields).drop(columns="category")
-        return table.assign(linked=[self._passes(*link[2:5]) for link in links])
+        linked = [self._passes(link.trigram, link.characters, link.cosine) for link in links]
+        return table.assign(linked=linked)
 
     def link(self, statements: Texts, segments: Texts) -> list[list[Link]]:
         """Each text's links with their categories, by statement and then by segment."""
@@ -79,7 +85,7 @@ class Matcher:
                 at_most = _rounded(Indel.normalized_similarity(statement, segment) + 1e-9)
                 if self._passes(trigram_overlap(statement, segment), at_most, cosine):
                     link = self._measure(statement, segment, cosine)
-                    if self._passes(*link[2:5]):
+                    if self._passes(link.trigram, link.characters, link.cosine):
                         yield link
 
     def _measure(self, statement: str, segment: str, cosine: float) -> Link:
@@ -93,6 +99,9 @@ class Matcher:
 
     def _vectors(self, texts: list[str]) -> dict[str, Vectors]:
         return dict(zip(texts, self.encoder(texts), strict=True)) if texts else {}
+
+
+Matcher = Linker  # the poster's word for it
 
 
 def comparable(statements: Sequence[str], segments: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -136,10 +145,11 @@ def _categorised(links: list[Link]) -> list[Link]:
     contents = Counter(link.segment for link in links)
 
     def category(link: Link) -> str:
-        faults = ["incomplete"] * (pieces[link.statement] > 1)
-        faults += ["impure"] * (contents[link.segment] > 1)
-        if not faults or max(link.cosine, link.characters) > NEARLY_THE_SAME:
+        incomplete, impure = pieces[link.statement] > 1, contents[link.segment] > 1
+        if not (incomplete or impure) or max(link.cosine, link.characters) > NEARLY_THE_SAME:
             return "correct"
-        return " and ".join(faults)
+        if incomplete and impure:
+            return "incomplete and impure"
+        return "incomplete" if incomplete else "impure"
 
     return [link._replace(category=category(link)) for link in links]

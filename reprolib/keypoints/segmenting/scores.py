@@ -13,7 +13,7 @@ import pandas as pd
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation.intervals import ratio
-from reprolib.keypoints.segmenting.linking import Matcher, Texts, comparable
+from reprolib.keypoints.segmenting.linking import Linker, Texts, comparable
 from reprolib.text import Span
 from reprolib.text.encoders import Encoder
 
@@ -27,11 +27,16 @@ _COUNTS = [
 ]
 
 
-def count_categories(statements: Texts, segments: Texts, matcher: Matcher) -> pd.DataFrame:
+def count_categories(statements: Texts, segments: Texts, matcher: Linker) -> pd.DataFrame:
     """How many statements and segments of each text fall into each of the poster's categories.
 
     A string takes the category of its first link. One seen in an earlier text is not counted
     again, except as missed or spurious.
+
+    Args:
+        statements: For each text, its key statements.
+        segments: For each text, what a system found.
+        matcher: The :class:`Linker` that links the two.
     """
     rows = []
     seen: dict[str, set[str]] = {side: set() for side in _SIDES}
@@ -55,7 +60,7 @@ def poster_scores(counts: pd.DataFrame, *, rounded: bool = False) -> dict[str, f
 
     >>> from reprolib.text.encoders import SpellingEncoder
     >>> gold = ["Fines hurt the poor.", "Staff waste their time."]
-    >>> counts = count_categories([gold], [[" ".join(gold)]], Matcher(encoder=SpellingEncoder()))
+    >>> counts = count_categories([gold], [[" ".join(gold)]], Linker(encoder=SpellingEncoder()))
     >>> poster_scores(counts)["strict F1"], poster_scores(counts)["relaxed F1"]
     (0.0, 1.0)
     """
@@ -94,7 +99,7 @@ def _harmonic(precision: Array, recall: Array) -> Array:
 
 
 def count_pairs(statements: Spans, segments: Spans) -> pd.DataFrame:
-    """Each text's ``pairs``, ``segments`` and ``statements``, for the one-to-one F1.
+    """Count each text's ``statements``, ``segments`` and their ``pairs``, for the one-to-one F1.
 
     A segment pairs with a statement if it covers more than half of it and none of another.
     Segments may not overlap, so no statement is found twice.
@@ -153,7 +158,15 @@ def count_coverage(
     """For each topic, the key points that its statements cover, and how many its segments keep.
 
     Coverage is the sum of ``kept`` over the sum of ``covered``. It has no precision term.
+
+    Args:
+        statements: For each topic, its key statements.
+        segments: For each topic, what a system found.
+        key_points: For each topic, its key points.
+        encoder: Turns texts into unit vectors.
+        threshold: A text covers its most similar key point if their cosine is above this.
     """
+    # One call encodes everything on all cores, and the loop finds the vectors kept.
     encoder([text for side in (statements, segments, key_points) for t in side for text in t])
     rows = []
     for gold, found, points in zip(statements, segments, key_points, strict=True):

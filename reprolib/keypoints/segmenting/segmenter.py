@@ -12,22 +12,18 @@ from sklearn.base import BaseEstimator
 from reprolib.errors import InputError
 from reprolib.keypoints.segmenting.clauses import Clause, describe, split_clauses, wording
 from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
-from reprolib.learning.logistic import (
-    Weights,
-    fit_weights,
-    log_odds,
-    probabilities,
-    read_model,
-    write_model,
-)
+from reprolib.learning import storage
+from reprolib.learning.logistic import Weights, fit_weights, log_odds, probabilities
 from reprolib.text import Document, Span, words
-from reprolib.text.encoders import Encoder, SentenceEncoder, Vectors
+from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder, Vectors
 
 SHIPPED = Path(__file__).parent.parent / "models" / "segmenter.json"
+FORMAT = 1
 MAX_CHARACTERS = 500_000
 _THRESHOLDS = np.arange(15, 61) / 100
 _NEARLY_AS_GOOD = 0.01
 _STANDS_ALONE = 0.65
+_BESIDES_VECTOR = 3  # weights for wording: the cosine with the topic, the length, the intercept
 
 
 class Segment(NamedTuple):
@@ -52,6 +48,9 @@ class _Text(NamedTuple):
 class KeyStatementSegmenter(BaseEstimator):
     """Find the statements that argue directly for or against a topic (Zelch et al., 2025).
 
+    Args:
+        encoder: Turns texts into unit vectors.
+
     >>> from reprolib.corpora.cmv import cmv
     >>> from reprolib.text.encoders import SpellingEncoder
     >>> post, *others = cmv(sample=True)
@@ -61,14 +60,18 @@ class KeyStatementSegmenter(BaseEstimator):
     'I think online hearings would open the courts to people who work shifts.'
     """
 
+    _name = "the segmenter"  # in messages; a saved one goes by its file
+
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
 
     def fit(self, documents: Sequence[Document], examples: Sequence[Document] = ()) -> Self:
         """Learn from documents whose ``meta`` has a ``topic`` and ``key_statements``.
 
-        How key statements are worded takes many to learn, so it may come from ``examples`` of
-        another corpus. A document without key statements counts only towards the threshold.
+        Args:
+            documents: One without key statements counts only towards the threshold.
+            examples: Where to learn how key statements are worded, which takes many. They may be
+                of another corpus, and are by default the ``documents``.
         """
         if not any(labelled := [bool(_gold(document)) for document in documents]):
             raise InputError("training needs documents with key statements")
@@ -80,7 +83,7 @@ class KeyStatementSegmenter(BaseEstimator):
         self.weights_ = fit_weights(
             pd.concat(self._features(sentences) for sentences, _ in known),
             [inside for sentences, spans in known for inside in _inside(sentences, spans)],
-            strength=0.03,
+            C=0.03,
         )
         ranked = [list(self._rank(text)) for text in texts]
         choices = ([spans_of(_above(own, least)) for own in ranked] for least in _THRESHOLDS)
@@ -93,7 +96,7 @@ class KeyStatementSegmenter(BaseEstimator):
     def segment(
         self, document: Document, topic: str, *, threshold: float | None = None
     ) -> list[Segment]:
-        """The key statements in reading order. They never overlap."""
+        """A ``document``'s key statements on a ``topic``, as :meth:`predict` gives them."""
         return self.predict([document], [topic], threshold=threshold)[0]
 
     def predict(
@@ -103,7 +106,13 @@ class KeyStatementSegmenter(BaseEstimator):
         *,
         threshold: float | None = None,
     ) -> list[list[Segment]]:
-        """Each document's key statements. ``topics`` default to each ``meta["topic"]``."""
+        """Each document's key statements, in reading order. They never overlap.
+
+        Args:
+            documents: The texts.
+            topics: What each argues about. By default, its ``meta["topic"]``.
+            threshold: The least score. By default, the one that ``fit`` chose.
+        """
         least = self.threshold_ if threshold is None else threshold
         if not 0 <= least <= 1:
             raise InputError(f"the threshold is {least}; it must be from 0 to 1")
@@ -113,17 +122,20 @@ class KeyStatementSegmenter(BaseEstimator):
         """Every statement of a text. A clause that cannot stand alone merges with its neighbour."""
         if not text.sentences.units:
             return
+        if text.sentences.vectors.shape[1] != len(self.wording_[0]) - _BESIDES_VECTOR:
+            raise InputError(f"{self._name}: its weights are not for this encoder: train it again")
         chances = probabilities(self._features(text.sentences), self.weights_).tolist()
         alone = probabilities(_wording(text.clauses), self.wording_[1]) > _STANDS_ALONE
         clauses = zip(text.clauses.units, alone, strict=True)
         for number, own in groupby(clauses, key=lambda pair: pair[0].sentence):
-            (first, opened), *rest = own
+            # Cut before a clause that stands alone, once the piece so far holds one that does.
+            (first, complete), *rest = own
             start, end = first.start, first.end
             for clause, stands_alone in rest:
-                if opened and stands_alone:
+                if complete and stands_alone:
                     yield Segment(start, end, chances[number])
                     start = clause.start
-                end, opened = clause.end, opened or stands_alone
+                end, complete = clause.end, complete or stands_alone
             yield Segment(start, end, chances[number])
 
     def _features(self, sentences: _Units) -> pd.DataFrame:
@@ -142,8 +154,9 @@ class KeyStatementSegmenter(BaseEstimator):
         sides = [side for d in documents for side in (_sentences(d), split_clauses(d))]
         texts = [*topics, *(unit.text for side in sides for unit in side)]
         vectors = self.encoder([" ".join(text.split()) for text in texts])
-        about, *parts = np.split(vectors, np.cumsum([len(topics), *map(len, sides)])[:-1])
-        units = list(map(_Units, sides, parts, about.repeat(2, axis=0)))
+        topic_vectors, *parts = np.split(vectors, np.cumsum([len(topics), *map(len, sides)])[:-1])
+        # Each document has two sides in turn: its sentences, then its clauses.
+        units = list(map(_Units, sides, parts, topic_vectors.repeat(2, axis=0)))
         return list(map(_Text, units[::2], units[1::2]))
 
     def save(self, path: str | Path) -> None:
@@ -151,15 +164,25 @@ class KeyStatementSegmenter(BaseEstimator):
         if not isinstance(self.encoder, SentenceEncoder) or self.encoder.adapter:
             raise InputError("only a segmenter with a plain pretrained encoder can be saved")
         model = {"encoder": self.encoder.name, "threshold": self.threshold_}
-        write_model(Path(path), model | {"weights": self.weights_, "wording": self.wording_})
+        weights = {"weights": self.weights_, "wording": self.wording_}
+        storage.write_json(path, model | weights, version=FORMAT)
 
     @classmethod
     def load(cls, path: str | Path = SHIPPED) -> Self:
         """A saved segmenter; by default the one that ships, trained on both debate corpora."""
-        saved = read_model(Path(path))
-        segmenter = cls(SentenceEncoder(saved["encoder"]))
-        segmenter.threshold_, segmenter.weights_ = saved["threshold"], saved["weights"]
-        segmenter.wording_ = saved["wording"]
+        with storage.loading(path, "a key statement segmenter"):
+            saved = storage.read_json(path, newest=FORMAT)
+            of_sentences, of_clauses = map(storage.named_numbers, saved["wording"])
+            storage.require(len(of_sentences) > _BESIDES_VECTOR)
+            # The trial is with a stand-in of the same size, so that loading downloads nothing.
+            segmenter = cls(SpellingEncoder(len(of_sentences) - _BESIDES_VECTOR))
+            segmenter.wording_ = [of_sentences, of_clauses]
+            segmenter.weights_ = storage.named_numbers(saved["weights"])
+            segmenter.threshold_ = storage.number(saved["threshold"])
+            segmenter.segment(Document.from_sentences(["This is a trial."]), "trials")
+            storage.require(saved["encoder"])
+            segmenter.encoder = SentenceEncoder(storage.typed(saved["encoder"], str))
+        segmenter._name = str(path)
         return segmenter
 
 
@@ -185,8 +208,8 @@ def _wording(side: _Units) -> pd.DataFrame:
 
 
 def _fit_wording(sides: Sequence[_Units], documents: Sequence[Document]) -> Weights:
-    wanted = [x for side, d in zip(sides, documents, strict=True) for x in _inside(side, _gold(d))]
-    return fit_weights(pd.concat(map(_wording, sides)), wanted, standardise=False)
+    labels = [x for side, d in zip(sides, documents, strict=True) for x in _inside(side, _gold(d))]
+    return fit_weights(pd.concat(map(_wording, sides)), labels, standardise=False)
 
 
 def _inside(side: _Units, spans: Sequence[Span]) -> list[bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -29,10 +30,15 @@ class _Passage(NamedTuple):
 class UnitTagger(BaseEstimator):
     """Tag each token as beginning a unit, inside one, or outside, and return the units.
 
-    With ``typed``, claims and premises have tags of their own, as in TARGER (Chernodub et al.,
-    2019). Without it the tagger also sees where sentences start and end, as Ajjour's does.
-    Word vectors are learnt from the training text, unless ``glove`` names a file of them.
     Training reads each document's ``annotations``, and stops early on a fifth of its threads.
+
+    Args:
+        typed: Give claims and premises tags of their own, as TARGER does (Chernodub et al., 2019).
+            Without it the tagger also sees where sentences start and end, as Ajjour's does.
+        size: The size of the LSTM's state, and of learnt word vectors.
+        epochs: The most passes over the training text.
+        glove: A file of word vectors. Without one, they are learnt from the training text.
+        random_state: Seeds the split, the word vectors and the network.
     """
 
     def __init__(
@@ -67,7 +73,7 @@ class UnitTagger(BaseEstimator):
         checks = self._batches(validation)
         with neural.seeded(self.random_state):
             self.network_ = _Network(vectors, self.size, len(self.tags_))
-            self.scores_ = neural.train(
+            neural.train(
                 self.network_,
                 self._batches(training),
                 self._loss,
@@ -101,17 +107,17 @@ class UnitTagger(BaseEstimator):
         units = document.annotations
         numbered = [unit._replace(label=str(n)) for n, unit in enumerate(units)]
         owners = label_spans(passage.spans, numbered)
-        return [
-            self.tags_.index(f"{'BI'[owner == before]}-{self._kind(units[int(owner)])}")
-            if owner
-            else 0
-            for before, owner in zip([None, *owners], owners, strict=False)
-        ]
+        tags = []
+        for previous, owner in pairwise([None, *owners]):
+            place = "I" if owner == previous else "B"
+            tags.append(f"{place}-{self._kind(units[int(owner)])}" if owner else "O")
+        return [self.tags_.index(tag) for tag in tags]
 
     def _inputs(self, passages: Sequence[_Passage]) -> tuple[Any, Any]:
         numbers = neural.pad([self.vocabulary_.encode(passage.words) for passage in passages])
         rows = [torch.tensor(passage.shapes, dtype=torch.float32) for passage in passages]
         shapes = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        # A shape is (capital, starts a sentence, ends one). TARGER sees only the first.
         return numbers, shapes * torch.tensor([1, not self.typed, not self.typed])
 
     def _batches(self, tagged: list[tuple[_Passage, list[int]]]) -> list[tuple[Any, Any]]:
