@@ -9,8 +9,8 @@ from bs4.dammit import EncodingDetector
 
 from reprolib.errors import InputError
 from reprolib.readers.files import MB, OLD_OFFICE, ZIP, decode, read_bytes
-from reprolib.readers.formats.blocks import PAGE_NUMBER, Block, lay_out, lay_out_text
-from reprolib.text import Document, Opinion, Paragraph, Span
+from reprolib.readers.formats.blocks import PAGE_NUMBER, Block, Layout, lay_out
+from reprolib.text import Document, Opinion, Paragraph, Span, split_paragraphs
 from reprolib.text.opinions import with_opinions
 
 SUFFIXES = (".txt", ".text", ".md", ".html", ".htm", ".xhtml", ".xml", ".docx", ".pdf")
@@ -44,7 +44,8 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     if isinstance(content, str):
         _check_length(len(content), path)
         opinions = with_opinions(Document(path.stem, content)).opinions
-        layout = lay_out_text(content, headings=[each.start for each in opinions if each.judge])
+        headings = [opinion.start for opinion in opinions if opinion.judge]
+        layout = Layout(content, split_paragraphs(content, headings=headings), [])
     else:
         layout = lay_out(_within_limit(content, path))
         opinions = with_opinions(Document(path.stem, layout.text)).opinions

@@ -7,7 +7,6 @@ import numpy as np
 from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.selection import cover
 from reprolib.summaries.structure import (
     CONCLUSION,
@@ -19,6 +18,7 @@ from reprolib.summaries.structure import (
 )
 from reprolib.summaries.voices import find_court, quoted, reports_others, stands_alone
 from reprolib.text import Document
+from reprolib.text.citing import paragraph_numbers
 
 _STORY = 0.4  # the share of the spare words that Introduction and Context get first
 

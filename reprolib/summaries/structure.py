@@ -14,7 +14,7 @@ from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.text import Document
-from reprolib.text.opinions import with_opinions
+from reprolib.text.opinions import annex_start, with_opinions
 
 SECTIONS = INTRODUCTION, CONTEXT, REASONING, CONCLUSION = (
     "introduction",
@@ -33,7 +33,6 @@ _HEADINGS = {
     r"|this court\W?s? (?:judgment is|orders(?: and adjudges)?) that",
 }
 _PATTERNS = {name: re.compile(f"{_LABEL}(?:{pattern})") for name, pattern in _HEADINGS.items()}
-_ANNEX = re.compile(r"moyens? annexes?\b|moyens? produits? (?:au pourvoi|par)\b")
 _LONGEST_HEADING = 9  # words
 _LONGEST_INTRODUCTION = 4  # sentences, where no heading ends it
 
@@ -57,18 +56,6 @@ def find_sections(document: Document) -> list[str]:
             edges = [first, *_boundaries(document, first, last), last]
             sections += np.repeat(SECTIONS, np.diff(edges)).tolist()
     return sections + [CONTEXT] * (len(starts) - end)
-
-
-@once_per_document
-def annex_start(document: Document) -> int:
-    """The sentence at which counsel's grounds, printed after a French ruling, begin."""
-    ruled = False
-    for position, sentence in enumerate(sentence_words(document)):
-        opening = " ".join(sentence[:5])
-        if ruled and _ANNEX.match(opening):
-            return position
-        ruled = ruled or opening.startswith("par ces motifs")
-    return len(document.sentences)
 
 
 def _boundaries(document: Document, first: int, last: int) -> tuple[int, int, int]:

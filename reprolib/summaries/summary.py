@@ -10,11 +10,11 @@ from reprolib.errors import InputError
 from reprolib.roles import ContextModel, default_model
 from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.shipped import default_extractor
 from reprolib.summaries.structure import SECTIONS
 from reprolib.summaries.triple import ROLES, find_triple
 from reprolib.text import Document
+from reprolib.text.citing import paragraph_numbers
 from reprolib.text.labels import is_role
 
 Style = Literal["triple", "sections"]

@@ -9,9 +9,8 @@ import numpy as np
 from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
-from reprolib.summaries.structure import annex_start
 from reprolib.text import Document, Opinion, voices
-from reprolib.text.opinions import with_opinions
+from reprolib.text.opinions import annex_start, with_opinions
 from reprolib.text.rulings import Ruling, majority_ruling, opinion_rulings, states_ruling
 
 _SHORTEST = 5  # words; fewer seldom stand alone

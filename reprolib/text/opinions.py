@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reprolib.text.document import Document, Opinion
+from reprolib.text.tokens import words
 from reprolib.text.voices import SAYS_DISSENT, WRITER_SPEAKS
 
 _GAP = r"[^\S\r\n]{1,4}"
@@ -85,6 +86,8 @@ _OFFICES = frozenset(
     "jr sr "
     "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe master president chancellor".split()
 )
+_FRENCH_ORDER = re.compile(r"\W*par\W+ces\W+motifs\b", re.IGNORECASE)
+_ANNEX = re.compile(r"moyens? annexes?\b|moyens? produits? (?:au pourvoi|par)\b")
 _LONGEST_FRONT_MATTER = 4000
 
 
@@ -143,6 +146,16 @@ def judges_behind(document: Document, opinion: Opinion) -> int:
     if delivered := _DELIVERED_FOR.search(above):
         return len(surnames(delivered[1]))
     return max(1, len(surnames(heading.judge))) + (len(surnames(joining[1])) if joining else 0)
+
+
+def annex_start(document: Document) -> int:
+    """The sentence at which counsel's grounds, printed after a French ruling, begin."""
+    ruled = False
+    for position, sentence in enumerate(document.sentences):
+        if ruled and _ANNEX.match(" ".join(words(sentence.text[:80])[:5])):
+            return position
+        ruled = ruled or bool(_FRENCH_ORDER.match(sentence.text))
+    return len(document.sentences)
 
 
 def _heading_at(text: str, start: int) -> _Heading | None:

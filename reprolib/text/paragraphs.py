@@ -1,16 +1,19 @@
 """Find the paragraphs of plain text, hard-wrapped or not, with their numbers and headings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from reprolib.text.abbreviations import LEADING, NUMBERING, OPENING, is_abbreviation
+from reprolib.text.numbering import inner_numbers, own_numbers
 from reprolib.text.tokens import stop_words
 
 LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
-_NUMBER = re.compile(r"(?:\[(\d{1,3})\]\.?\s*|¶\s*(\d{1,4})\.?\s*|(\d{1,3}(?:\.\d{1,2})*)\.\s+)")
-_CLOSED = re.compile(r"""[.?!:;…]["'”’»)\]\s]*$""")
+# A number so plainly marked that it can start a paragraph at a line break.
+_MARKED_NUMBER = re.compile(r"\[\d{1,3}\]\.?\s*|¶\s*\d{1,4}\.?\s*|\d{1,3}(?:\.\d{1,2})*\.\s+")
+_CLOSED = re.compile(r"""(?:[.?!:;…—]|[: ][-–]|; (?:and|or))["'”’»)\]\s]*$""")
+_BEFORE_HEADING = re.compile(r"(?<!\S)(?:[*#_]+ *|\[?\d{1,4}[.\]]?[^\S\r\n]+){1,2}\Z")
 _NEXT_ITEM = re.compile(r";(?: and| or| et)?$")
 _BREAKS = re.compile(r"\r\n|[\r\n]")
 _OPENERS = "\"'“‘«([ \xa0"
@@ -27,33 +30,75 @@ class Paragraph(NamedTuple):
     heading: bool = False
 
 
-def split_paragraphs(text: str) -> list[Paragraph]:
+def split_paragraphs(text: str, *, headings: Iterable[int] = ()) -> list[Paragraph]:
     r"""The paragraphs of a text. A line break inside a sentence starts none.
+
+    Args:
+        text: Plain text, hard-wrapped or not.
+        headings: The offsets of headings that are known already. Each starts a paragraph.
 
     >>> split_paragraphs("FACTS\n\n[12] The notice\nwas late.")
     [Paragraph(start=0, end=5, number=None, heading=True),
      Paragraph(start=12, end=32, number='12', heading=False)]
     """
-    return [paragraph_at(text, start, end) for start, end in _blocks(text)]
+    starts = [start for start, _ in unwrap(text)]
+    if len(starts) == 1:
+        starts += inner_numbers(text)
+    for start in headings:
+        label = _BEFORE_HEADING.search(text, max(0, start - 60), start)
+        starts.append(label.start() if label else start)
+    edges = pairwise([*sorted(set(starts)), len(text)])
+    placed = {start: body for start, end in edges if (body := text[start:end].rstrip())}
+    texts = list(placed.values())
+    found = {index for index, body in enumerate(texts) if looks_like_heading(body)}
+    return numbered_paragraphs(placed.keys(), texts, headings=found)
 
 
-def paragraph_at(text: str, start: int, end: int) -> Paragraph:
-    """The paragraph ``text[start:end]``, with its number set apart and a heading recognised."""
-    number = None
-    if (found := _NUMBER.match(text, start, end)) and found.end() < end:
-        number, start = found[found.lastindex or 0], found.end()
-    body = text[start:end]
-    heading = (
-        len(body) <= _LONGEST_HEADING
-        and any(map(str.isalpha, body))
-        and not body.lstrip(_OPENERS)[:1].islower()
-        and (not _CLOSED.search(body) or (body.isupper() and body.endswith(":")))
-        and (number is None or len(body.split()) <= 6)
+def numbered_paragraphs(
+    starts: Iterable[int],
+    texts: Sequence[str],
+    *,
+    headings: Container[int],
+    indented: Container[int] = (),
+) -> list[Paragraph]:
+    """Paragraphs from their offsets and texts, with the numbers that ``own_numbers`` finds."""
+    numbers = own_numbers(texts, headings=headings, indented=indented)
+    return [
+        Paragraph(start + number.width, start + len(text), number.value, index in headings)
+        for index, (start, text, number) in enumerate(zip(starts, texts, numbers, strict=True))
+    ]
+
+
+def is_closed(line: str) -> bool:
+    """Whether a line ends as a sentence, a lead-in or an item of a list does.
+
+    >>> is_closed("(a) the rent; and"), is_closed("the rent and")
+    (True, False)
+    """
+    return bool(_CLOSED.search(line[-12:]))
+
+
+def cannot_be_heading(words: str) -> bool:
+    """Whether a paragraph's words are punctuated as prose or a quotation, however they are set."""
+    return words.rstrip("\"”’')").endswith((".", ",", ";", "-", "–", "—")) or words[0] in '"“‘'
+
+
+def looks_like_heading(paragraph: str) -> bool:
+    """Whether a paragraph, with its number, is short and unpunctuated like a heading."""
+    number = _MARKED_NUMBER.match(paragraph)
+    words = paragraph[number.end() :] if number else paragraph
+    return (
+        len(words) <= _LONGEST_HEADING
+        and any(map(str.isalpha, words))
+        and not words.lstrip(_OPENERS)[:1].islower()
+        and not cannot_be_heading(words)
+        and (not is_closed(words) or (words.isupper() and words.endswith(":")))
+        and (number is None or len(words.split()) <= 6)
     )
-    return Paragraph(start, end, number, heading)
 
 
-def _blocks(text: str) -> Iterator[tuple[int, int]]:
+def unwrap(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of lines that make one paragraph, its number included."""
     lines = list(LINE.finditer(text))
     if not lines:
         return
@@ -71,11 +116,16 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, width: int) -> bool:
-    if _NUMBER.fullmatch(line + " ") and opens:
+    """Whether the break between two lines ends a paragraph, or only wraps it.
+
+    ``opens`` says that ``line`` is its paragraph's first, ``blank`` that a blank line follows it,
+    and ``width`` is the length at which the text wraps.
+    """
+    if _MARKED_NUMBER.fullmatch(line + " ") and opens:
         return False  # a number that stands above its paragraph
-    if _NEXT_ITEM.search(line[-6:]) and _NUMBER.match(following):
+    if _NEXT_ITEM.search(line[-6:]) and _MARKED_NUMBER.match(following):
         return True
-    closed = bool(_CLOSED.search(line[-8:]))
+    closed = is_closed(line)
     last = line.rsplit(None, 1)[-1]
     runs_on = following[0].islower() and not line.islower()
     if last.rstrip(".").lower() in LEADING and len(last) > 1 and not (blank and closed):
@@ -86,12 +136,12 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
     shortened = last.endswith(".") and is_abbreviation(last.strip("(.").lower())
     first = following.split(None, 1)[0]
     if shortened and width <= _WIDEST_WRAP and len(line) > width / 2:
-        numbered = _NUMBER.match(following) and last.strip("(.").lower() not in NUMBERING
+        numbered = _MARKED_NUMBER.match(following) and last.strip("(.").lower() not in NUMBERING
         closed = first.lower() in OPENING or bool(numbered)
         dangling = not closed
     if runs_on or dangling or (following[0].islower() and not closed):
         return False
-    if closed and _NUMBER.match(following):
+    if closed and _MARKED_NUMBER.match(following):
         return True
     if not closed and line.isupper() and not following.isupper() and len(line) < width * 0.8:
         return True

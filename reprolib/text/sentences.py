@@ -68,7 +68,7 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool
         return False
     if marks != ".":
         # French decisions shorten names to "M. X...", and quotations skip words.
-        return marks[-1] in "?!" or following.lower() in OPENING
+        return marks[-1] in "?!" or (following.lower() in OPENING and not following_stop)
     behind = text[max(start, stop.start() - 40) : stop.start()]
     found = _TOKEN_BEFORE.search(behind)
     token = found[0] if found else ""
@@ -76,8 +76,8 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool
     opens = following.lower() in OPENING and not following_stop and opener != "("
     if word in LEADING and token not in ("V", "MS", "mm"):
         return False
-    if token == "M" and following in ("Le", "La"):
-        return False  # Monsieur Le Goff
+    if token == "M" and (following in ("Le", "La") or opener == "["):
+        return False  # Monsieur Le Goff, or a name withheld
     if len(token) <= 4 and token.isupper() and following + following_stop == "No.":
         return False  # a kind of case, and then its number
     if len(token) == 1 and token.isupper():

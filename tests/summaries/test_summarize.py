@@ -16,9 +16,9 @@ from reprolib.errors import InputError
 from reprolib.readers.decisions import read_decision
 from reprolib.roles import ContextModel
 from reprolib.summaries import Extractor, summarize
-from reprolib.summaries.numbering import paragraph_numbers
 from reprolib.summaries.shipped import remake, training_cases
 from reprolib.text import Document, Span
+from reprolib.text.citing import paragraph_numbers
 
 ISSUE = (
     "The issue in this appeal is whether a notice to quit that is served two days late is valid."

@@ -90,3 +90,8 @@ def test_overlapping_spans_of_one_label_count_once():
 def test_the_items_of_an_order_are_paragraphs():
     order = Document.from_text("1. the appeal is dismissed; and\n2. no question is certified.")
     assert order.texts == ["the appeal is dismissed; and", "no question is certified."]
+
+
+@pytest.mark.parametrize("text", ["3°/ à M. A... L..., domicilié ici,", "Il a vu M. [A] [Y] hier."])
+def test_a_withheld_french_name_ends_no_sentence(text):
+    assert Document.from_text(text).texts == [text]

@@ -1,18 +1,24 @@
 """What every format's parser gives, and how that becomes one text with its structure.
 
-Rules about numbers and headings live here and not in the parsers, so that one judgment reads the
-same in every format.
+The parsers decide nothing about numbers and headings, so that one judgment reads the same in every
+format.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
-from reprolib.text import Paragraph, Span, split_paragraphs
-from reprolib.text.abbreviations import LABELLED, NUMBERING
-from reprolib.text.paragraphs import paragraph_at
+from reprolib.text import Paragraph, Span
+from reprolib.text.numbering import printed_number
+from reprolib.text.paragraphs import (
+    cannot_be_heading,
+    is_closed,
+    looks_like_heading,
+    numbered_paragraphs,
+    unwrap,
+)
 
 EMPHASIS = ("bold", "italic", "underline")
 QUOTATION_INDENT = 36  # points, for what a format marks as quoted without a measure
@@ -23,23 +29,13 @@ MARKER = re.compile(
     r"""["“‘]?(?:\[\d{1,3}\]|\(?(?:\d{1,4}[A-Z]?|[a-zA-Z]|[ivx]{2,5})[.)]|[•●▪–])"""
 )
 
-_NUMBER = re.compile(
-    r"(?:\[(\d{1,3})\]\.?|¶ ?(\d{1,4})\.?|(\d{1,3}(?:\.\d{1,2})+)\.?(?=\s)"
-    r"|(?!19\d\d|20\d\d)(\d{1,4})\.(?![\d.])|(?P<bare>\d{1,4})(?=\s+[A-ZÀ-Þ“\"‘(])"
-    r"(?!\s+(?:(?:Jan|Febr)uary|March|April|May(?! [a-zI])|June|July|August|October"
-    r"|(?:Sept|Nov|Dec)ember)\b))\s*(?=\S)"
-)
-_INNER_NUMBER = re.compile(r"(?<!\S)(?:\[(\d{1,3})\]|(\d{1,3})\.)\s+(?=[A-ZÀ-Þ])")
-_BEFORE_HEADING = re.compile(r"(?<!\S)(?:[*#_]+ *|\[?\d{1,4}[.\]]?[^\S\r\n]+){1,2}\Z")
 _RULE = re.compile(r"[-–—_*.=~ ]{5,}")
-_CLOSED = re.compile(r"""[.?!:;…—–-]["'”’»)\] ]*$""")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _TIDY = str.maketrans(
     {"‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"}
     | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff" + "".join(map(chr, range(9))))
 )
 _LONGEST_HEADING = 250
-_LOOK_AHEAD = 30
 _SMALLEST_INDENT = 14
 
 
@@ -85,89 +81,29 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
            heading=False)], emphasis=[Span(start=9, end=13, label='bold', annotator='')], body=0)
     """
     pieces = [piece for block in blocks for piece in _pieces(block)]
-    # An indent is measured from the body's own margin, which a quarter of the text keeps to.
-    edges = sorted(piece.block.left for piece in pieces for _ in piece.text[::50])
-    for piece in pieces if edges else ():
-        piece.block.indented = piece.block.left - edges[len(edges) // 4] >= _SMALLEST_INDENT
+    _mark_indents(pieces)
     pieces = _mended(pieces)
-    text = "\n\n".join(piece.text for piece in pieces)
-    starts = list(accumulate((len(piece.text) + 2 for piece in pieces), initial=0))
-    placed = list(zip(starts, pieces, strict=False))
+    texts = [piece.text for piece in pieces]
+    starts = list(accumulate((len(text) + 2 for text in texts), initial=0))[:-1]
     emphasis, body = [], 0
-    for start, piece in placed:
+    for start, piece in zip(starts, pieces, strict=True):
         emphasis += _shifted(piece.emphasis, start)
         if piece.block.indented:
             emphasis.append(Span(start, start + len(piece.text), "indent"))
         if piece.block.cover:
             body = start + len(piece.text)
-    return Layout(text, _paragraphs(placed), sorted(emphasis), body)
+    headings = {index for index, piece in enumerate(pieces) if _is_heading(piece)}
+    indented = {index for index, piece in enumerate(pieces) if piece.block.indented}
+    paragraphs = numbered_paragraphs(starts, texts, headings=headings, indented=indented)
+    return Layout("\n\n".join(texts), paragraphs, sorted(emphasis), body)
 
 
-def lay_out_text(text: str, *, headings: Iterable[int] = ()) -> Layout:
-    """The structure of plain text, which stays as it is. ``headings`` start a paragraph each."""
-    starts = [start for start, _ in _wrapped(text)]
-    if len(starts) == 1:
-        starts += _inner_numbers(text)
-    for start in headings:
-        label = _BEFORE_HEADING.search(text, max(0, start - 60), start)
-        starts.append(label.start() if label else start)
-    edges = pairwise([*sorted(set(starts)), len(text)])
-    placed = [(start, _Piece(text[start:end].rstrip(), [], Block())) for start, end in edges]
-    return Layout(text, _paragraphs([pair for pair in placed if pair[1].text]), [])
-
-
-def _inner_numbers(text: str) -> list[int]:
-    """Where the paragraphs start in a text that has lost its line breaks: at 1, 2, 3 and so on."""
-    starts: list[int] = []
-    for found in _INNER_NUMBER.finditer(text):
-        word = text[max(0, found.start() - 16) : found.start()].rstrip().rpartition(" ")[2]
-        cites = word.strip("(.").lower() in NUMBERING or word.lower() in (*LABELLED, "at")
-        if int(found[1] or found[2]) == len(starts) + 1 and not cites:
-            starts.append(found.start())
-    # Numbers that stop early are a list's, and the rest would be cited under the last of them.
-    reaches_end = len(starts) > 1 and len(text) - starts[-1] < max(3000, len(text) / 10)
-    return starts if reaches_end else []
-
-
-def _paragraphs(placed: list[tuple[int, _Piece]]) -> list[Paragraph]:
-    """Set each paragraph's number apart, where the sequence shows it to be the court's own."""
-    numbers = [_NUMBER.match(piece.text) for _, piece in placed]
-    values = [found[found.lastindex or 0] if found else "" for found in numbers]
-    upcoming = [value for value in values if value.isdigit()]
-    paragraphs = []
-    last = seen = 0
-    for (offset, piece), found, value in zip(placed, numbers, values, strict=True):
-        seen += value.isdigit()
-        ahead = upcoming[seen : seen + _LOOK_AHEAD]
-        follows = value == str(last + 1)
-        if found and found["bare"] and not (follows and last) and not _is_followed(value, ahead):
-            found, value = None, ""  # "12 May was a Sunday."
-        if "." in value and last and int(value.partition(".")[0]) not in (last, last + 1):
-            found, value = None, ""  # a date, or a rule that is quoted
-        start = found.end() if found else 0
-        heading = _is_heading(piece, start)
-        # The numbers of quoted paragraphs interrupt the court's own, which then carry on.
-        interrupts = value.isdigit() and not follows and str(last + 1) in ahead
-        if interrupts and not heading and (value != "1" or piece.block.indented):
-            value = ""
-        if value.isdigit() and not heading:
-            last = int(value)
-        paragraphs.append(
-            Paragraph(offset + start, offset + len(piece.text), value or None, heading)
-        )
-    return paragraphs
-
-
-def _wrapped(text: str) -> Iterator[tuple[int, int]]:
-    """Each paragraph of a text, with its number."""
-    end = 0
-    for paragraph in split_paragraphs(text):
-        yield paragraph.start - len(text[end : paragraph.start].lstrip()), paragraph.end
-        end = paragraph.end
-
-
-def _is_followed(number: str, ahead: list[str]) -> bool:
-    return str(int(number) + 1) in ahead[:5]
+def _mark_indents(pieces: list[_Piece]) -> None:
+    """An indent is measured from the body's own margin, which a quarter of the text keeps to."""
+    edges = sorted(piece.block.left for piece in pieces for _ in piece.text[::50])
+    margin = edges[len(edges) // 4] if edges else 0
+    for piece in pieces:
+        piece.block.indented = piece.block.left - margin >= _SMALLEST_INDENT
 
 
 def _shifted(spans: Iterable[Span], by: int) -> list[Span]:
@@ -181,7 +117,7 @@ def _pieces(block: Block) -> Iterator[_Piece]:
         yield _Piece(text.replace("\n", " "), emphasis, block)
         return
     waiting, current = sorted(emphasis, reverse=True), list[Span]()
-    for start, end in _wrapped(text):
+    for start, end in unwrap(text):
         while waiting and waiting[-1].start < end:
             current.append(waiting.pop())
         current = [span for span in current if span.end > start]
@@ -242,13 +178,15 @@ def _mended(pieces: Iterable[_Piece]) -> list[_Piece]:
 def _carries_on(before: _Piece, piece: _Piece, *, page_turned: bool) -> bool:
     if MARKER.fullmatch(before.text):  # "v." stands between the parties, and numbers nothing
         return before.text != "v."
-    if before.block.heading or _CLOSED.search(before.text[-8:]) or MARKER.match(piece.text):
+    if before.block.heading or is_closed(before.text) or MARKER.match(piece.text):
         return False
     runs_on = piece.text[0].islower() and before.block.indented == piece.block.indented
     return 60 < len(before.text) < 20_000 and (page_turned or runs_on)
 
 
-def _is_heading(piece: _Piece, start: int) -> bool:
+def _is_heading(piece: _Piece) -> bool:
+    """Whether the format, the emphasis or else the words alone make a piece a heading."""
+    start = printed_number(piece.text).width
     text = piece.text[start:]
     if len(text) > _LONGEST_HEADING:
         return False
@@ -256,7 +194,7 @@ def _is_heading(piece: _Piece, start: int) -> bool:
         if not text.endswith((".", ":", ";", ",", ":-", " and", " or")):
             return True
         return not start and not MARKER.match(text) and len(text.split()) <= 3
-    if text.rstrip("\"”’')").endswith((".", ",", ";", "-", "–", "—")) or text[0] in '"“‘':
+    if cannot_be_heading(text):
         return False
     label = MARKER.match(piece.text)
     opening = label.end() + 1 if label else start
@@ -265,7 +203,7 @@ def _is_heading(piece: _Piece, start: int) -> bool:
     ]
     if piece.block.indented:  # quotations are often in italics, and list items short
         return "bold" in styles
-    return bool(styles) or paragraph_at(piece.text, 0, len(piece.text)).heading
+    return bool(styles) or looks_like_heading(piece.text)
 
 
 def list_number(count: int, style: str) -> str:

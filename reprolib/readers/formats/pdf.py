@@ -9,8 +9,8 @@ from pathlib import Path
 from reprolib.readers.formats.blocks import MARKER, PAGE_NUMBER, Block, Run
 from reprolib.readers.formats.pdf_lines import Line, pdf_pages
 from reprolib.text.abbreviations import NUMBERING
+from reprolib.text.paragraphs import is_closed
 
-_CLOSED = re.compile(r"""(?:[.?!:;…—]|[;,] (?:and|or))["'”’»)\] ]*$""")
 _BROWSER_STAMP = re.compile(r"\w+://\S+ \d+/\d+$|\d+/\d+/\d+, \d+:\d\d ")
 _EDGE_LINES = 3
 
@@ -138,7 +138,7 @@ def _starts_paragraph(line: Line, paragraph: list[Line], *, spacing: float, marg
     above, text = paragraph[-1], line.text
     first_word = text.split()[0]
     cites = text[0].isdigit() and above.text.split()[-1].strip("(.").lower() in NUMBERING  # p. 12.
-    closed = bool(_CLOSED.search(above.text[-12:])) and not cites
+    closed = is_closed(above.text) and not cites
     marked = bool(MARKER.fullmatch(first_word))
     same_column = line.page == above.page and line.y < above.y
     indent = line.left - above.left
