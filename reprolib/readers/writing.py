@@ -6,7 +6,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -49,7 +49,7 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
                 return
             with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
                 if suffix == ".jsonl":
-                    file.writelines(_json_lines(rows, columns))
+                    file.writelines(_json_line(row, columns) for row in rows)
                 else:
                     _write_delimited(
                         chain([columns], rows), file, "\t" if suffix == ".tsv" else ","
@@ -85,10 +85,8 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
-def _json_lines(rows: Rows, columns: Sequence[str]) -> Iterator[str]:
-    for row in rows:
-        record = dict(zip(columns, row, strict=True))
-        yield json.dumps(record, ensure_ascii=False, default=str) + "\n"
+def _json_line(row: Sequence[Any], columns: Sequence[str]) -> str:
+    return json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str) + "\n"
 
 
 def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
