@@ -11,50 +11,47 @@ from typing import TYPE_CHECKING, Any
 
 from reprolib.augment.base import Augmenter
 from reprolib.augment.edits import Augmented, Edit
-from reprolib.augment.embeddings import FastText, Word2Vec
-from reprolib.augment.methods import METHODS, InTurn, make_augmenter
+from reprolib.augment.methods import METHODS, make_augmenter
+from reprolib.augment.methods.embeddings import FastText, Word2Vec
+from reprolib.augment.methods.in_turn import InTurn
+from reprolib.augment.methods.rewriting import Generate, MaskedWords, RoundTrip
+from reprolib.augment.methods.sentences import (
+    BorrowSentences,
+    Clip,
+    DropSentences,
+    ShuffleSentences,
+)
+from reprolib.augment.methods.thesaurus import Thesaurus
+from reprolib.augment.methods.words import (
+    Counterfactual,
+    Delete,
+    DropStopWords,
+    Insert,
+    Swap,
+    Synonym,
+)
 from reprolib.augment.protection import UNPROTECTED, Protection, read_terms
-from reprolib.augment.rewriting import Generate, MaskedWords, RoundTrip
-from reprolib.augment.sentences import BorrowSentences, Clip, DropSentences, ShuffleSentences
-from reprolib.augment.thesaurus import Thesaurus
-from reprolib.augment.words import Counterfactual, Delete, DropStopWords, Insert, Swap, Synonym
 
-# These need scikit-learn, which takes longer to import than a command takes to run.
 if TYPE_CHECKING:
-    from reprolib.augment.subjects.blend import SubjectBlend, subject_cues
-    from reprolib.augment.subjects.comparison import (
-        compare_augmenters,
-        controls,
-        mean_f1,
-        run_trials,
-    )
-    from reprolib.augment.subjects.features import WordWeights
-    from reprolib.augment.subjects.mining import mine_terms
-    from reprolib.augment.subjects.multilabel import (
-        BinaryRelevance,
-        Chain,
-        LabelPowerset,
-        MultiLabelKNN,
-        TunedThreshold,
-    )
-    from reprolib.augment.subjects.ridge import SubjectRidge
-    from reprolib.augment.subjects.sampling import LabelSmote, TextSampler, label_matrix
+    from reprolib.augment.subjects import *  # noqa: F403
 
-_LATE = ("sampling", "features", "multilabel", "mining", "ridge", "comparison", "blend")
-
-__all__ = [
-    "METHODS", "UNPROTECTED", "Augmented", "Augmenter", "BinaryRelevance", "BorrowSentences",
-    "Chain", "Clip", "Counterfactual", "Delete", "DropSentences", "DropStopWords", "Edit",
-    "FastText", "Generate", "InTurn", "Insert", "LabelPowerset", "LabelSmote", "MaskedWords",
-    "MultiLabelKNN", "Protection", "RoundTrip", "ShuffleSentences", "SubjectBlend", "SubjectRidge",
-    "Swap", "Synonym", "TextSampler", "Thesaurus", "TunedThreshold", "Word2Vec", "WordWeights",
-    "compare_augmenters", "controls", "label_matrix", "make_augmenter", "mean_f1", "mine_terms",
-    "read_terms", "run_trials", "subject_cues",
+_SUBJECTS = [
+    "BinaryRelevance", "Chain", "LabelPowerset", "LabelSmote", "MultiLabelKNN", "ScaledRidge",
+    "SubjectBlend", "SubjectRidge", "TextSampler", "TunedThreshold", "WordWeights",
+    "compare_augmenters", "controls", "label_matrix", "mean_f1", "mine_terms", "run_trials",
+    "subject_cues",
 ]  # fmt: skip
+__all__ = [
+    "METHODS", "UNPROTECTED", "Augmented", "Augmenter", "BorrowSentences", "Clip",
+    "Counterfactual", "Delete", "DropSentences", "DropStopWords", "Edit", "FastText", "Generate",
+    "InTurn", "Insert", "MaskedWords", "Protection", "RoundTrip", "ShuffleSentences", "Swap",
+    "Synonym", "Thesaurus", "Word2Vec", "make_augmenter", "read_terms",
+]  # fmt: skip
+__all__ += _SUBJECTS
 
 
 def __getattr__(name: str) -> Any:
-    for module in _LATE if name in __all__ else ():
-        if found := getattr(import_module(f"{__name__}.subjects.{module}"), name, None):
-            return found
+    """Import ``subjects`` at first use: scikit-learn takes longer to load than a command to run."""
+    if name in _SUBJECTS:
+        return getattr(import_module("reprolib.augment.subjects"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from reprolib.arrays import Array
 from reprolib.augment.edits import Augmented, Change, apply
-from reprolib.augment.protection import Protection, Scan
+from reprolib.augment.protection import UNPROTECTED, Protection, Scan
 from reprolib.errors import InputError
 
 Labels = Iterable[Any]
@@ -21,10 +21,15 @@ _LONG_TEXT = 20_000  # words; copies this long repeat only when nothing can be e
 
 @dataclass(kw_only=True)
 class Augmenter(ABC):
-    """A way to make copies of a text. ``rate`` is the share of words, or of sentences, to edit.
+    """A way to make copies of a text.
 
     A method only proposes changes. Any that would damage or bring in a protected term is withdrawn.
     Copies depend on the text and ``random_state`` alone, not on what was augmented before.
+
+    Args:
+        rate: The share of words, or of sentences, to edit.
+        protection: What must stay as it is. ``UNPROTECTED`` protects nothing.
+        random_state: The seed.
     """
 
     rate: float = 0.1
@@ -35,6 +40,8 @@ class Augmenter(ABC):
     attempts: ClassVar[int] = 30
     # Whether changes replace whole sentences, whose own terms the method answers for.
     whole_sentences: ClassVar[bool] = False
+    # Whether the method itself rules out a new term, so that its copies need no second reading.
+    checks_itself: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.rate <= 1:
@@ -45,11 +52,17 @@ class Augmenter(ABC):
             raise InputError("protection must be Protection(terms), or UNPROTECTED for none")
 
     def fit(self, texts: Sequence[str], labels: Sequence[Labels] | None = None) -> Self:
-        """Learn from training texts, and each one's labels. Most methods need nothing."""
+        """Learn from training ``texts``, and each one's ``labels``. Most methods need nothing."""
         return self
 
     def augment(self, text: str, *, copies: int = 1, labels: Labels = ()) -> list[Augmented]:
-        """Make ``copies`` copies, which differ unless the text leaves too little to edit."""
+        """Make copies, which differ unless the text leaves too little to edit.
+
+        Args:
+            text: The original.
+            copies: How many to make.
+            labels: The text's labels, for the methods that borrow from others.
+        """
         scan = self.protection.scan(text)
         # Seeded by the words, so that line ends and encodings make no difference.
         digest = zlib.crc32(" ".join(scan.words[:200]).encode())
@@ -91,7 +104,9 @@ class Augmenter(ABC):
 
     def _checked(self, scan: Scan, changes: list[Change]) -> list[Change]:
         """Read the copy, and withdraw changes until it has the original's terms and no others."""
-        while changes and (self.protection.builtin or self.protection.terms):
+        if self.checks_itself or self.protection == UNPROTECTED:
+            return changes
+        while changes:
             blamed = _blame(scan, changes, whole_sentences=self.whole_sentences)
             if not blamed.any():
                 break
@@ -124,26 +139,32 @@ def label_set(labels: Any) -> frozenset[Any]:
 
 
 def _blame(scan: Scan, changes: list[Change], *, whole_sentences: bool) -> Array:
-    """Which changes touch a place where the copy's protected stretches are not the original's."""
-    old = np.array([(start, end) for start, end, _ in changes])
-    growth = np.array([len(new) for _, _, new in changes]) - (old[:, 1] - old[:, 0])
-    shifts = np.concatenate([[0], np.cumsum(growth)])
-    new = old + np.column_stack([shifts[:-1], shifts[1:]])
+    """Which changes damage a protected stretch, or bring one in.
+
+    Each stretch of the original should be in the copy, moved along by as much as the text before
+    it has grown. Where one is missing or new, the changes that touch the place are to blame.
+    """
+    in_original = np.array([(start, end) for start, end, _ in changes])
+    growth = np.array([len(new) - (end - start) for start, end, new in changes])
+    shifts = np.concatenate([[0], np.cumsum(growth)])  # after no change, after one, after two...
+    in_copy = in_original + np.column_stack([shifts[:-1], shifts[1:]])
     copy = scan.of(apply(scan.text, changes))
     if whole_sentences:
-        kept, found = _outside(scan, old), _outside(copy, new)
+        kept, found = _outside(scan, in_original), _outside(copy, in_copy)
     else:
         kept, found = scan.offsets, copy.offsets  # no word beside a sign is ever edited
-    expected = kept + shifts[np.searchsorted(old[:, 1], kept[:, 0], side="right"), None]
+    changes_before = np.searchsorted(in_original[:, 1], kept[:, 0], side="right")
+    expected = kept + shifts[changes_before, None]
     blamed = np.zeros(len(changes), dtype=bool)
-    if not np.array_equal(expected, found):
-        both = np.concatenate([expected, found])
-        _, where, times = np.unique(both @ [2**32, 1], return_index=True, return_counts=True)
-        for start, end in both[where[times == 1]].tolist():
-            first, last = new[:, 1].searchsorted(start), new[:, 0].searchsorted(end, side="right")
-            blamed[slice(first, last) if first < last else slice(max(first - 1, 0), last + 1)] = (
-                True
-            )
+    if np.array_equal(expected, found):
+        return blamed
+    missing_or_new = set(map(tuple, expected.tolist())) ^ set(map(tuple, found.tolist()))
+    for start, end in missing_or_new:
+        first = in_copy[:, 1].searchsorted(start)
+        after_last = in_copy[:, 0].searchsorted(end, side="right")
+        if first >= after_last:  # no change touches it, so blame the one on each side
+            first, after_last = max(first - 1, 0), after_last + 1
+        blamed[first:after_last] = True
     return blamed
 
 

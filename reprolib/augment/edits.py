@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reprolib.arrays import Array
+from reprolib.augment.characters import PLAIN_SPACE
 from reprolib.augment.protection import Scan
-from reprolib.augment.tokens import PLAIN_SPACE
 from reprolib.text import Span
 
 Change = tuple[int, int, str]  # an Edit's fields, as a plain tuple for speed
@@ -58,14 +58,11 @@ class Augmented:
 
     def __repr__(self) -> str:
         """The edits as ``git diff --word-diff`` writes them."""
-        marked = [
-            (
-                start,
-                end,
-                f"[-{self.original[start:end]}-]" * (end > start) + f"{{+{new}+}}" * bool(new),
-            )
-            for start, end, new in self._changes
-        ]
+        marked = []
+        for start, end, new in self._changes:
+            removed = f"[-{self.original[start:end]}-]" if end > start else ""
+            added = f"{{+{new}+}}" if new else ""
+            marked.append((start, end, removed + added))
         return apply(self.original, marked)
 
     def _repr_html_(self) -> str:
@@ -94,12 +91,13 @@ def removals(scan: Scan, starts: Array, ends: Array) -> list[Change]:
     """Delete these stretches, each with one plain space beside it, so that line breaks stay."""
     if not len(starts):
         return []
-    kinds = scan.tokens.kinds
-    apart = (starts[1:] != ends[:-1] + 1) | (kinds[ends[:-1]] & PLAIN_SPACE == 0)
+    is_space = scan.characters & PLAIN_SPACE > 0
+    # Stretches with just one space between them go as one.
+    apart = (starts[1:] != ends[:-1] + 1) | ~is_space[ends[:-1]]
     starts, ends = starts[np.append(True, apart)], ends[np.append(apart, True)]
-    before = (kinds[starts - 1] & PLAIN_SPACE > 0) & (starts > 0)
-    after = (kinds[ends] & PLAIN_SPACE > 0) & (ends < len(scan.text)) & ~before
-    return list(zip((starts - before).tolist(), (ends + after).tolist(), repeat("")))
+    space_before = is_space[starts - 1] & (starts > 0)
+    space_after = is_space[ends] & (ends < len(scan.text)) & ~space_before
+    return list(zip((starts - space_before).tolist(), (ends + space_after).tolist(), repeat("")))
 
 
 def apply(text: str, changes: Sequence[Change]) -> str:

@@ -8,12 +8,11 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.augment.references import OTHER, WORD_KINDS
-from reprolib.augment.tokens import tokenize
-from reprolib.text.tokens import lemma, stop_words
+from reprolib.text.tokens import lemma, stop_words, tokenize
 
 _PAIR_SLOTS = 2**17
-_INSIDE, _OPENS = 1, 2
-_END = -1
+_INSIDE, _OPENS = 1, 2  # flags of a pair of words: it stands in some term, or begins one
+_END = -1  # in the trie, a term ends here
 
 
 class Lexicon:
@@ -27,7 +26,7 @@ class Lexicon:
         self.language = language
         phrases = [tokenize(term).words for term in terms]
         families = _families(dict.fromkeys(word for words in phrases for word in words), language)
-        # One number holds a word's family and its kind, to spare a second pass over the text.
+        # One number holds a word's family and, in its last 8 bits, its kind: one look-up, not two.
         self._codes = WORD_KINDS | {
             form: family << 8 | WORD_KINDS.get(form, OTHER) for form, family in families.items()
         }
@@ -81,7 +80,7 @@ class Lexicon:
 
 
 def _slots(families: Array) -> Array:
-    """A slot for each pair of neighbours. Sharing one only costs a closer look."""
+    """A hash of each pair of neighbours. A collision only costs a closer look."""
     slots: Array = (families[:-1] * 40_503 + families[1:]) & (_PAIR_SLOTS - 1)
     return slots
 
@@ -89,7 +88,9 @@ def _slots(families: Array) -> Array:
 def _root(word: str, language: str) -> str:
     """A French word's lemma, with a participle taken back to its verb: "annulé" to "annuler"."""
     found = lemma(word, language)
-    return found[:-1] + "er" if found.endswith("é") else found + "r" * found.endswith("i")
+    if found.endswith("é"):
+        return found.removesuffix("é") + "er"
+    return found + "r" if found.endswith("i") else found
 
 
 def _families(words: Collection[str], language: str) -> dict[str, int]:

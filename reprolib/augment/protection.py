@@ -12,10 +12,11 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.augment import references
+from reprolib.augment.characters import CURRENCIES, SIGN, SPACE, character_kinds, gap_kinds
 from reprolib.augment.lexicon import Lexicon
-from reprolib.augment.tokens import CURRENCIES, SIGN, SPACE, Tokens, fold, tokenize
 from reprolib.errors import InputError
 from reprolib.text import WORD, Span, guess_language
+from reprolib.text.tokens import Tokens, fold, tokenize
 
 MAX_TERMS = 100_000
 _SIGN_BEFORE = re.compile(rf"[{CURRENCIES}§¶]{{1,2}}\s?\Z")
@@ -29,6 +30,10 @@ class Protection:
 
     A term may be several words. Case, inflection, and the spaces or hyphens between its words
     make no difference.
+
+    Args:
+        terms: Your own terms.
+        builtin: Whether to protect the built-in terms, citations, references and sums too.
 
     >>> text = "Break Clauses were not read under s. 72(1)."
     >>> [text[span.start : span.end] for span in Protection(["break clause"]).find(text)]
@@ -63,7 +68,7 @@ class Protection:
         return Counter(self.scan(text).mentions)
 
     def audit(self, original: str, copy: str) -> dict[str, int]:
-        """Count the original's distinct ``terms``, those ``kept`` in the copy, and those ``added``.
+        """Count the ``original``'s distinct terms, those kept in the ``copy``, and those added.
 
         >>> Protection().audit("It was theft, not a trick.", "It was fraud, not a trick.")
         {'terms': 2, 'kept': 1, 'added': 1}
@@ -83,17 +88,19 @@ class Scan:
     """One text's words, and which of them are protected."""
 
     def __init__(self, text: str, tokens: Tokens, lexicon: Lexicon, *, patterns: bool) -> None:
-        self.text, self.tokens, self.lexicon, self.patterns = text, tokens, lexicon, patterns
-        self.words, self.starts, self.ends = tokens.words, tokens.starts, tokens.ends
+        self.text, self.lexicon, self.patterns = text, lexicon, patterns
+        self.words, self.starts, self.ends = tokens
+        self.characters = character_kinds(text)
         self._families, listed = lexicon.look_up(self.words)
-        self._kinds = references.kinds_in_context(tokens, listed)
-        gaps = tokens.gaps()
+        self._kinds = references.kinds_in_context(tokens, self.characters, listed)
+        gaps = gap_kinds(tokens, self.characters)
         self.spaced = gaps[1:] & SPACE > 0  # whether white space follows each word
         found = lexicon.find(self._families)
         if patterns:
             cited = references.find_references(tokens, self._kinds, gaps)
             found = np.concatenate([found, cited])
         self.ranges = _merge(found)
+        # Step up where a range begins and down where it ends: the running sum is 0 outside them.
         steps = np.zeros(len(self.words) + 1, dtype=int)
         steps[self.ranges[:, 0]] += 1
         steps[self.ranges[:, 1]] -= 1
@@ -133,7 +140,8 @@ class Scan:
         """Each protected stretch, with its currency sign and the brackets that it leaves open."""
         text, spans, reached = self.text, [], 0
         for start, end in self.offsets.tolist():
-            for opener, closer in () if text[start:end].isalpha() else ("()", "[]"):
+            brackets = [] if text[start:end].isalpha() else ["()", "[]"]
+            for opener, closer in brackets:
                 inner = text[start:end]
                 if closer in inner.partition(opener)[0] and text[reached:start].endswith(opener):
                     start -= 1
@@ -149,7 +157,7 @@ class Scan:
 
 
 def read_terms(path: str | Path) -> list[str]:
-    """The terms in a file with one a line. A line that starts with ``#`` is a comment.
+    """The terms in the file at ``path``, one a line. A line that starts with ``#`` is a comment.
 
     A line that may hold several, such as ``theft; fraud`` or ``power of attorney (POA)``, gives
     each part as well as the whole, since protecting too much is the safe mistake.

@@ -9,8 +9,8 @@ import re
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.augment.tokens import CAPITAL, DIGIT, SPACE, STOP, Tokens
-from reprolib.text.tokens import stop_words
+from reprolib.augment.characters import CAPITAL, DIGIT, SPACE, STOP
+from reprolib.text.tokens import Tokens, stop_words
 
 # x any other word    C any other word with a capital    N a word with a digit at either end
 # f a function word    . the end of a sentence or clause    capitals make L of l, and K of k or r
@@ -49,22 +49,25 @@ _REFERENCE = re.compile(
 )
 
 
-def _table(letters: str, values: str | None = None) -> Array:
-    """A look-up by letter: whether it is one of these, or else what it becomes."""
-    table = np.zeros(128, dtype=bool) if values is None else np.arange(128, dtype=np.uint8)
-    table[list(letters.encode())] = True if values is None else list(values.encode())
-    return table
+def _is_one_of(letters: str) -> Array:
+    """A look-up by letter: whether it is one of these."""
+    return np.isin(np.arange(128), list(letters.encode()))
 
 
-_IN_LOWER_CASE = _table("fkr", "xxR")
-_WITH_CAPITAL = _table("xlkrf", "CLKKx")
-_ABBREVIATION, _IF_SHORT = _table("RlLV"), _table("CM")
-_ANCHOR = _table("NKVRM")
+def _translation(letters: str, into: str) -> Array:
+    """A look-up by letter: what it becomes."""
+    return np.frombuffer(bytes.maketrans(letters.encode(), into.encode()), dtype=np.uint8)
 
 
-def kinds_in_context(tokens: Tokens, listed: Array) -> Array:
+_IN_LOWER_CASE = _translation("fkr", "xxR")
+_WITH_CAPITAL = _translation("xlkrf", "CLKKx")
+_ABBREVIATION, _ABBREVIATION_IF_SHORT = _is_one_of("RlLV"), _is_one_of("CM")
+_ANCHOR = _is_one_of("NKVRM")
+
+
+def kinds_in_context(tokens: Tokens, characters: Array, listed: Array) -> Array:
     """Each word's letter, from its ``listed`` one and from how it is written."""
-    first, last = tokens.kinds[tokens.starts], tokens.kinds[tokens.ends - 1]
+    first, last = characters[tokens.starts], characters[tokens.ends - 1]
     kinds = np.where(first & CAPITAL, _WITH_CAPITAL.take(listed), _IN_LOWER_CASE.take(listed))
     kinds[((first | last) & DIGIT) > 0] = ord("N")
     return kinds
@@ -73,7 +76,7 @@ def kinds_in_context(tokens: Tokens, listed: Array) -> Array:
 def find_references(tokens: Tokens, kinds: Array, gaps: Array) -> Array:
     """The first word of each reference, and the word after its last."""
     short = tokens.ends - tokens.starts < 5
-    shortened = _ABBREVIATION.take(kinds) | (_IF_SHORT.take(kinds) & short)
+    shortened = _ABBREVIATION.take(kinds) | (_ABBREVIATION_IF_SHORT.take(kinds) & short)
     closes = (gaps[1:] & (STOP | SPACE) == STOP | SPACE) & ~shortened
     # Only the few words that could be in a reference are spelt out, with a stop between groups.
     chosen = np.flatnonzero(_near_anchor(kinds))

@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import regex
+
+if TYPE_CHECKING:  # NumPy is loaded only for offsets, so that commands start quickly
+    from reprolib.arrays import Array
 
 # Letters keep their combining marks, and scripts written without spaces count by character.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 WORD = regex.compile(rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1)
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_SOFT_HYPHEN = "\xad"
+_REJOINED_WORD = rf"(?:{WORD.pattern})(?:{_SOFT_HYPHEN}(?:{WORD.pattern}))*"
+SPACED_SCRIPTS_END = 0x2E80  # no script before this code point is written without spaces
 
 _STOP_WORDS = {
     "en": """a about above after again against all also am an and any are as at be because been
@@ -38,6 +44,63 @@ def words(text: str) -> list[str]:
     if text.isascii():  # the same words, three times sooner
         return _ASCII_WORD.findall(text.lower())
     return WORD.findall(unicodedata.normalize("NFC", text).lower())  # type: ignore[no-any-return]
+
+
+class Tokens(NamedTuple):
+    """Words, and where each starts and ends in its text."""
+
+    words: list[str]
+    starts: "Array"
+    ends: "Array"
+
+
+def tokenize(text: str) -> Tokens:
+    """Each ``WORD`` of a text with its offsets, for finding terms and editing in place.
+
+    So that no spelling hides a term, words go through :func:`fold`, and one that a soft hyphen
+    breaks is joined again.
+
+    >>> tokens = tokenize("Under s. 72(1)")
+    >>> tokens.words, tokens.starts.tolist()
+    (['under', 's', '72', '1'], [0, 6, 9, 12])
+    """
+    import numpy as np
+
+    codes = code_points(f" {text} ")
+    if codes.max() >= SPACED_SCRIPTS_END or _SOFT_HYPHEN in text:
+        found = list(regex.finditer(_REJOINED_WORD, text, regex.V1))
+        edges = np.array([edge for word in found for edge in word.span()], dtype=int)
+        spaced = " ".join(word[0] for word in found).replace(_SOFT_HYPHEN, "")
+    else:
+        # Here a word is just a run of word characters, which an array finds far sooner.
+        in_word = _is_word_character().take(codes)
+        edges = np.flatnonzero(in_word[1:] != in_word[:-1])
+        # Turn every other character into a space, and read the numbers back as text.
+        spaced = np.where(in_word, codes, ord(" ")).tobytes().decode("utf-32-le")
+    return Tokens(fold(spaced).split(), starts=edges[::2].copy(), ends=edges[1::2].copy())
+
+
+def fold(text: str) -> str:
+    """The one spelling of a word, whatever its capitals, ligatures and way of storing accents."""
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def code_points(text: str) -> "Array":
+    """The Unicode number of each character of a text."""
+    import numpy as np
+
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+
+
+@cache
+def _is_word_character() -> "Array":
+    """For each code point of the spaced scripts, whether ``WORD`` takes it."""
+    import numpy as np
+
+    table = np.zeros(SPACED_SCRIPTS_END, dtype=bool)
+    for run in WORD.finditer("".join(map(chr, range(SPACED_SCRIPTS_END)))):
+        table[run.start() : run.end()] = True
+    return table
 
 
 def duplicate_key(text: str) -> str:

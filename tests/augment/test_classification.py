@@ -6,8 +6,9 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge, RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 
 from reprolib import corpora
@@ -21,6 +22,7 @@ from reprolib.augment import (
     LabelSmote,
     MultiLabelKNN,
     Protection,
+    ScaledRidge,
     SubjectBlend,
     SubjectRidge,
     Swap,
@@ -34,9 +36,8 @@ from reprolib.augment import (
     run_trials,
 )
 from reprolib.augment.subjects import comparison
-from reprolib.augment.subjects.multilabel import macro_f1
+from reprolib.augment.subjects.thresholds import macro_f1
 from reprolib.errors import InputError
-from reprolib.evaluation import f1_interval
 from reprolib.text import words
 
 TOPICS = {"lease": "rent flat roof", "crime": "knife police night", "ship": "cargo port hull"}
@@ -160,6 +161,7 @@ def test_ridge_and_its_held_out_scores_agree_with_refitting(class_weight):
         BinaryRelevance(MultinomialNB(alpha=0.1)),
         BinaryRelevance(AdaBoostClassifier(n_estimators=3, random_state=0)),
         Chain(RidgeClassifier()),
+        Chain(MultinomialNB(alpha=0.1)),
         LabelPowerset(RidgeClassifier()),
         MultiLabelKNN(n_neighbors=3),
     ],
@@ -179,11 +181,6 @@ def test_the_blend_learns_and_judges_each_text_by_itself():
     np.testing.assert_allclose(
         blend.decision_function(unseen)[:1], blend.decision_function(unseen[:1]), atol=1e-4
     )
-
-
-def test_macro_f1_is_the_shared_one():
-    truth, predicted = np.random.default_rng(0).random((2, 30, 5)) < [0.3, 0.2, 0.1, 0.02, 0]
-    assert macro_f1(truth, predicted) == pytest.approx(f1_interval(truth, predicted).value)
 
 
 def test_comparison_on_a_users_table():
@@ -219,6 +216,34 @@ def test_in_a_pipeline_a_copy_does_not_vouch_for_its_original():
     assert ridge.held_out_[:12, 1].mean() < 0
 
 
+def test_scaled_ridge_is_kernel_ridge_over_the_mean_left_out_score_of_positives():
+    (texts, y), (unseen, _) = collection(24), collection(8, seed=1)
+    weights, y = WordWeights().fit(texts), y.to_numpy(dtype=float)
+    X, new = (weights.transform(side).toarray() for side in (texts, unseen))
+    peer = KernelRidge(kernel="precomputed")
+    left_out = cross_val_predict(peer, X @ X.T + 1, y, cv=LeaveOneOut())
+    scales = [left_out[own > 0, label].mean() for label, own in enumerate(y.T)]
+    expected = peer.fit(X @ X.T + 1, y).predict(new @ X.T + 1) / scales
+    np.testing.assert_allclose(ScaledRidge().fit(X, y).decision_function(new), expected, atol=1e-4)
+
+
+def test_labels_with_one_case_or_none_do_not_swamp_the_scaled_scores():
+    (texts, y), (unseen, truth) = collection(48), collection(16, seed=1)
+    y = y.assign(none=False, lone=np.arange(48) == 0)
+    predicted = make_pipeline(WordWeights(), ScaledRidge()).fit(texts, y).predict(unseen)
+    assert (predicted[:, :3] == truth).all(axis=None) and not predicted[:, 3].any()
+    assert predicted[:, 4].mean() < 0.2
+
+
+@pytest.mark.parametrize("estimator", [RidgeClassifier(alpha=0.1), MultinomialNB(alpha=0.1)])
+@pytest.mark.parametrize("method", [BinaryRelevance, Chain])
+@pytest.mark.parametrize("columns", [["all", "none"], ["all", "crime", "none"]])
+def test_labels_that_never_vary_keep_their_answer(method, estimator, columns):
+    texts, y = collection(16)
+    X, y = WordWeights().fit_transform(texts), y.assign(all=True, none=False)[columns]
+    assert (method(estimator).fit(X, y).predict(X) == y).all(axis=None)
+
+
 def test_a_name_or_a_cue_that_training_never_used_raises_its_label():
     texts, y = collection(48)
     blend = SubjectBlend(cues={"ship": ["bill of lading"]}).fit(texts, y)
@@ -226,6 +251,11 @@ def test_a_name_or_a_cue_that_training_never_used_raises_its_label():
     scores = blend.decision_function([f"The cargo. {ending}" for ending in endings])
     assert (scores[1:, 2] > scores[0, 2]).all()
     np.testing.assert_allclose(scores[1:, :2], scores[[0, 0], :2], atol=1e-5)
+
+
+def test_the_blend_takes_texts_too_short_for_a_pair_of_words():
+    blend = SubjectBlend().fit(["rent", "knife"] * 4, ["lease", "crime"] * 4)
+    assert blend.decision_function(["The rent."]).argmax() == list(blend.classes_).index("lease")
 
 
 def test_methods_in_turn_share_one_protection():

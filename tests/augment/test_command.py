@@ -7,7 +7,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from reprolib.augment import thesaurus
+from reprolib.augment.methods import thesaurus
 from reprolib.cli import app
 from reprolib.errors import InputError
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from reprolib.augment import UNPROTECTED, Protection, mine_terms, read_terms
 from reprolib.augment.protection import builtin_terms
-from reprolib.augment.tokens import fold, tokenize
 from reprolib.errors import InputError
 from reprolib.text import WORD
+from reprolib.text.tokens import fold, tokenize
 
 
 def found(protection, text):

@@ -14,24 +14,23 @@ from reprolib.augment.base import Augmenter
 from reprolib.augment.methods import make_augmenter
 from reprolib.augment.protection import Protection
 from reprolib.augment.subjects.features import WordWeights
-from reprolib.augment.subjects.multilabel import macro_f1
 from reprolib.augment.subjects.ridge import SubjectRidge
 from reprolib.augment.subjects.sampling import LabelSmote, TextSampler, label_matrix
+from reprolib.augment.subjects.thresholds import macro_f1
 from reprolib.errors import InputError
-from reprolib.evaluation import Estimate, split_cases, verdict
-from reprolib.evaluation.intervals import case_codes, percentile_interval, resample
+from reprolib.evaluation import Estimate, f1_counts, f1_from_counts, split_cases, verdict
+from reprolib.evaluation.intervals import case_codes, percentile_interval, resample_cases
 from reprolib.parallel import cached_map
-from reprolib.text import words
+from reprolib.text import duplicate_key
 
 CONTROLS = ("nothing", "class weights", "duplication")
 MAX_TRAINING_TEXTS = 4000
-_RESAMPLES = 1000
 
 Trials: TypeAlias = pd.DataFrame | Sequence[pd.DataFrame]
 
 
 def controls(**sampling: Any) -> dict[str, Any]:
-    """The cheap remedies that augmentation has to beat. The options are :class:`TextSampler`'s."""
+    """The cheap remedies that augmentation has to beat; ``sampling`` is for the duplicates."""
     return dict(zip(CONTROLS, [None, "balanced", TextSampler(**sampling)], strict=True))
 
 
@@ -46,10 +45,16 @@ def run_trials(
 ) -> pd.DataFrame:
     """The test macro F1 of TF-IDF and :class:`SubjectRidge` with each remedy, size and seed.
 
-    ``train`` and ``test`` are texts with their table of labels, and ``groups`` names each test
-    text's case. A remedy is None, "balanced" or a sampler. Each gets a row with the default
-    ``threshold`` and one with the tuned. A seed draws both the training texts and their copies.
-    ``resamples`` holds the F1 on one shared set of bootstrap samples, for :func:`mean_f1`.
+    Each trial gets a row with the default ``threshold`` and one with the tuned. ``resamples`` holds
+    its F1 on one shared set of bootstrap samples, for :func:`mean_f1`.
+
+    Args:
+        train: Texts, and their table of labels.
+        test: The same, to score on.
+        remedies: By name, each None, "balanced" or a sampler.
+        sizes: How many training texts to use; None is all.
+        seeds: Each draws both the training texts and their copies.
+        groups: Each test text's case.
     """
     truth = np.asarray(test[1], bool)
     cells = [
@@ -58,33 +63,36 @@ def run_trials(
     cells = sorted(dict.fromkeys(cells), key=lambda cell: -cell[0])  # the slowest go first
     shared = {"texts": list(train[0]), "labels": np.asarray(train[1], bool), "test": list(test[0])}
     answers = cached_map(_predict_with_each, cells, remedies=dict(remedies), **shared)
-    cases = case_codes(range(len(truth)) if groups is None else groups, len(truth))
-    once = np.ones(cases.max() + 1, dtype=int)
-    weights = np.vstack([*resample(once, samples=_RESAMPLES, random_state=0)])[:, cases].astype(
-        float
-    )
-    rows = [
-        (name, size, seed, rule, float(macro_f1(truth, found)), macro_f1(truth, found, weights))
-        for (size, seed), predictions in zip(cells, answers, strict=True)
-        for (name, rule), found in predictions.items()
-    ]
+    cases = range(len(truth)) if groups is None else groups
+    times_drawn = np.array([*resample_cases(case_codes(cases, len(truth)))], dtype=float)
+    times_drawn = times_drawn.reshape(-1, len(truth))  # a lone case has no resamples
+    rows = []
+    for (size, seed), predictions in zip(cells, answers, strict=True):
+        for (name, rule), predicted in predictions.items():
+            totals = np.tensordot(times_drawn, f1_counts(truth, predicted), axes=1)
+            rows.append(
+                (name, size, seed, rule, macro_f1(truth, predicted), f1_from_counts(totals))
+            )
     return pd.DataFrame(rows, columns=["remedy", "size", "seed", "threshold", "f1", "resamples"])
 
 
 def mean_f1(plus: Trials, minus: Trials = ()) -> Estimate:
-    """The mean F1 of some trials, or its paired difference from that of others.
+    """The mean F1 of the trials ``plus``, or its paired difference from that of ``minus``.
 
     A list of tables stands for the sum of their means, as in a difference of differences.
     The interval is over test cases. Seeds are averaged, so it does not cover their spread.
     """
-    total = np.zeros(1 + _RESAMPLES)
-    for sign, side in [(1, plus), (-1, minus)]:
-        for trials in [side] if isinstance(side, pd.DataFrame) else side:
-            total += sign * np.column_stack([trials["f1"], trials["resamples"].tolist()]).mean(
-                axis=0
-            )
-    total = total.round(12) + 0  # so that identical trials differ by exactly 0
-    return percentile_interval(total[0], total[1:])
+    difference = _sum_of_means(plus) - _sum_of_means(minus)
+    # Identical trials must differ by exactly 0; adding 0 turns -0.0 into 0.0.
+    value, *resampled = np.round(difference, 12) + 0
+    return percentile_interval(value, resampled)
+
+
+def _sum_of_means(trials: Trials) -> Any:
+    """The F1 on the test cases, followed by the F1 on each resample of them."""
+    tables = [trials] if isinstance(trials, pd.DataFrame) else trials
+    scores = [np.column_stack([table["f1"], table["resamples"].tolist()]) for table in tables]
+    return sum(own.mean(axis=0) for own in scores)
 
 
 def compare_augmenters(
@@ -100,9 +108,18 @@ def compare_augmenters(
 ) -> pd.DataFrame:
     """Split labelled texts by case, and score each method and control on the held-out side.
 
-    A text has one label or a list of them. Repeated texts count once, with all their labels.
     Each row has the macro F1 (``value``, ``low``, ``high``) with tuned thresholds, its paired
     ``gain`` over plain duplication, and the ``verdict`` on "this beats duplication".
+
+    Args:
+        texts: Repeated ones count once, with all their labels.
+        labels: For each text one label or a list of them, or a 0/1 table.
+        methods: Augmenters, or their names.
+        protection: What the methods given by name must keep.
+        groups: Each text's case.
+        test_share: The share of the cases to hold out.
+        seeds: How many draws of the copies to average.
+        random_state: The seed of the split.
     """
     texts, table, groups = _distinct(texts, labels, groups)
     train, test = split_cases(groups, [1 - test_share, test_share], random_state=random_state)
@@ -126,7 +143,7 @@ def compare_augmenters(
     )
     tuned = dict(list(trials[trials["threshold"] == "tuned"].groupby("remedy", sort=False)))
     commonest = np.tile(np.arange(len(counts)) == counts.argmax(), (len(test), 1))
-    rows = [{"remedy": "commonest label", "value": float(macro_f1(table[test], commonest))}]
+    rows = [{"remedy": "commonest label", "value": macro_f1(table[test], commonest)}]
     for name, own in tuned.items():
         gain = mean_f1(own, tuned["duplication"])
         gains = dict(zip(["gain", "gain_low", "gain_high"], gain, strict=True))
@@ -143,7 +160,7 @@ def _distinct(
     cases = list(range(len(texts)) if groups is None else groups)
     if not len(texts) == len(table) == len(cases):
         raise InputError(f"{len(texts)} texts need as many labels, and as many groups if any")
-    codes = case_codes([" ".join(words(text)) for text in texts])
+    codes = case_codes([duplicate_key(text) for text in texts])
     firsts = np.unique(codes, return_index=True)[1]
     merged = table.groupby(codes).any().to_numpy(dtype=bool)
     return [texts[row] for row in firsts], merged, [cases[row] for row in firsts]

@@ -10,10 +10,10 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
 from reprolib.augment.subjects.sampling import label_matrix
-from reprolib.augment.tokens import tokenize
 from reprolib.errors import InputError
 from reprolib.evaluation import ratio
 from reprolib.text import stop_words
+from reprolib.text.tokens import tokenize
 
 
 def mine_terms(
@@ -22,6 +22,12 @@ def mine_terms(
     """The words and pairs of words whose presence goes most with each label, by correlation.
 
     Give it training texts only: the terms carry the labels of the texts that they came from.
+
+    Args:
+        texts: The training texts.
+        labels: For each text one label or a list of them, or a 0/1 table.
+        per_label: The most terms for one label.
+        min_cases: The fewest texts that must have both the term and the label.
 
     >>> texts = ["rent arrears grew", "the rent arrears", "a knife", "the knife fell"]
     >>> mine_terms(texts, ["lease", "lease", "crime", "crime"], per_label=1, min_cases=2)
@@ -34,16 +40,17 @@ def mine_terms(
         raise InputError(f"there are labels for {len(table)} texts, and {len(texts)} texts")
     counter = CountVectorizer(analyzer=_candidates, binary=True, min_df=min_cases)
     try:
-        present = counter.fit_transform(texts)
+        binary_counts = counter.fit_transform(texts)
     except ValueError as error:
         raise InputError(f"no word is in {min_cases} texts, so there is none to mine") from error
     terms, total = counter.get_feature_names_out(), len(table)
-    together = present.T @ table.to_numpy(dtype=float)
-    with_term, with_label = present.getnnz(axis=0)[:, None].astype(float), table.sum().to_numpy()
+    together = binary_counts.T @ table.to_numpy(dtype=float)
+    with_term = binary_counts.getnnz(axis=0)[:, None].astype(float)
+    with_label = table.sum().to_numpy()
+    # The phi coefficient is Pearson's correlation of two yes-or-no variables.
     spread = np.sqrt(with_term * (total - with_term) * with_label * (total - with_label))
-    phi = ratio(together * total - with_term * with_label, spread, empty=0) * (
-        together >= min_cases
-    )
+    phi = ratio(together * total - with_term * with_label, spread, empty=0)
+    phi[together < min_cases] = 0
     rows = [
         (label, terms[term], phi[term, column], int(together[term, column]))
         for column, label in enumerate(table.columns)
@@ -57,5 +64,5 @@ def _candidates(text: str) -> list[str]:
     skipped = stop_words("en") | stop_words("fr")
     # A digit in place of punctuation keeps a pair from spanning two clauses.
     listed = tokenize(re.sub(r"[.,;:?!()]", " 0 ", text)).words
-    kept = [word * (word.isalpha() and len(word) > 2 and word not in skipped) for word in listed]
+    kept = [w if w.isalpha() and len(w) > 2 and w not in skipped else "" for w in listed]
     return [*filter(None, kept), *(f"{a} {b}" for a, b in pairwise(kept) if a and b)]

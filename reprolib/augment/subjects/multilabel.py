@@ -1,4 +1,4 @@
-"""The multi-label classifiers that Csányi and Orosz (2021) name, and thresholds to go with them.
+"""The multi-label classifiers that Csányi and Orosz (2021) name.
 
 Labels are a 0/1 table with a column a label. ``decision_function`` is above 0 for "yes".
 """
@@ -8,75 +8,89 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import KFold
-from sklearn.utils import _safe_indexing
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import ClassifierChain
 
 from reprolib.arrays import Array
-from reprolib.evaluation import ratio
+from reprolib.augment.subjects.thresholds import decide, tune_thresholds
+from reprolib.evaluation import out_of_fold
+
+_CERTAIN = 1e3  # a score that no threshold overturns
+_SLIGHTEST_CHANCE = 1e-300  # log odds must be finite
 
 
 class MultiLabel(ClassifierMixin, BaseEstimator):
-    """What they all share."""
+    """A classifier that gives each case any number of labels."""
 
     def predict(self, X: Any) -> Array:
-        """Whether each case has each label."""
+        """Whether each case in ``X`` has each label."""
         return np.asarray(self.decision_function(X) > 0)
 
 
 class BinaryRelevance(MultiLabel):
-    """One yes-or-no classifier for each label. It may be a pipeline, with a sampler of its own."""
+    """A yes-or-no ``estimator`` for each label, which may be a pipeline with its own sampler.
+
+    It is scikit-learn's ``OneVsRestClassifier``, except that a label which no training case has,
+    or which all have, gets that answer with certainty.
+    """
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit each label apart from the others."""
-        self.estimators_ = [_fit_one(self.estimator, X, label) for label in np.asarray(y, bool).T]
+        """Fit on the cases ``X`` and their table of labels ``y``."""
+        table = np.asarray(y, bool)
+        self.varies_ = table.any(axis=0) & ~table.all(axis=0)
+        self.constant_scores_ = np.where(table[0], _CERTAIN, -_CERTAIN)
+        if self.varies_.any():
+            self.estimator_ = self._fitted(X, table[:, self.varies_].astype(int))
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """A score for each case and label."""
-        return np.column_stack([_score_one(fitted, X) for fitted in self.estimators_])
+        """For each case in ``X`` and each label, the estimator's score, or else its log odds."""
+        scores = np.tile(self.constant_scores_, (X.shape[0] if sparse.issparse(X) else len(X), 1))
+        if not self.varies_.any():
+            return scores
+        if hasattr(self.estimator_, "decision_function"):
+            learnt = self.estimator_.decision_function(X).reshape(len(scores), -1)
+        else:
+            # For a lone label, the probability of "no" comes first.
+            chances = self.estimator_.predict_proba(X)[:, -self.varies_.sum() :]
+            learnt = logit(chances.astype(float).clip(_SLIGHTEST_CHANCE, np.nextafter(1, 0)))
+        scores[:, self.varies_] = learnt
+        return scores
+
+    def _fitted(self, X: Any, table: Array) -> Any:
+        return OneVsRestClassifier(self.estimator).fit(X, table)
 
 
 class Chain(BinaryRelevance):
-    """Classifier chains (Read et al., 2011): each label also sees the answers for commoner ones."""
+    """Classifier chains (Read et al., 2011): ``estimator`` also sees the commoner labels."""
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit each label on the features and the true earlier labels."""
-        table = np.asarray(y, bool)
-        self.order_ = np.argsort(-table.sum(axis=0), kind="stable")
-        self.estimators_ = [
-            _fit_one(self.estimator, _beside(X, table[:, self.order_[:step]]), table[:, label])
-            for step, label in enumerate(self.order_)
-        ]
-        return self
-
-    def decision_function(self, X: Any) -> Array:
-        """A score for each case and label, given the predicted earlier labels."""
-        scores = np.zeros((X.shape[0], len(self.order_)))
-        for step, (label, fitted) in enumerate(zip(self.order_, self.estimators_, strict=True)):
-            scores[:, label] = _score_one(fitted, _beside(X, scores[:, self.order_[:step]] > 0))
-        return scores
+    def _fitted(self, X: Any, table: Array) -> Any:
+        commonest_first = np.argsort(-table.sum(axis=0), kind="stable")
+        return ClassifierChain(self.estimator, order=commonest_first).fit(X, table)
 
 
 class LabelPowerset(MultiLabel):
-    """Each set of labels seen in training is one class."""
+    """Each set of labels seen in training is one class for the ``estimator``."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit one classifier of sets."""
+        """Fit on the cases ``X`` and their table of labels ``y``."""
         self.sets_, classes = np.unique(np.asarray(y, bool), axis=0, return_inverse=True)
         self.estimator_ = clone(self.estimator).fit(X, classes)
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """How far the best set with each label is ahead of the best set without it."""
-        scores = _scores(self.estimator_, X)
+        """For each case in ``X``, how far the best set with a label leads the best without it."""
+        scores = _class_scores(self.estimator_, X)
         scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
         floor = scores.min() - 1
         return np.column_stack(
@@ -89,19 +103,25 @@ class LabelPowerset(MultiLabel):
 
 
 class MultiLabelKNN(MultiLabel):
-    """ML-kNN (Zhang and Zhou, 2007): Bayes' rule on how many of the nearest cases have a label."""
+    """ML-kNN (Zhang and Zhou, 2007): Bayes' rule on how many of the nearest cases have a label.
+
+    Args:
+        n_neighbors: How many cases vote, the nearest by cosine.
+        smoothing: What is added to every count.
+    """
 
     def __init__(self, *, n_neighbors: int = 10, smoothing: float = 1.0) -> None:
         self.n_neighbors = n_neighbors
         self.smoothing = smoothing
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn, for each label, the log odds that go with each number of votes."""
+        """Learn from vectors ``X`` and labels ``y`` the log odds of each number of votes."""
         self.cases_, self.labels_ = X, np.asarray(y, bool)
         self.k_ = min(self.n_neighbors, len(self.labels_) - 1)
-        nearness = cosine_similarity(X)
-        np.fill_diagonal(nearness, -np.inf)
-        tallies = self._votes(nearness)[..., None] == np.arange(self.k_ + 1)
+        cosines = cosine_similarity(X)
+        np.fill_diagonal(cosines, -np.inf)
+        # Cases x labels x numbers of votes, true at the number that the case got.
+        tallies = self._votes(cosines)[..., None] == np.arange(self.k_ + 1)
         joint = []
         for side in (self.labels_, ~self.labels_):
             seen = (tallies & side[..., None]).sum(axis=0) + self.smoothing
@@ -111,19 +131,22 @@ class MultiLabelKNN(MultiLabel):
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """The log odds of each label."""
+        """The log odds of each label, for each vector in ``X``."""
         votes = self._votes(cosine_similarity(X, self.cases_))
         return np.asarray(self.log_odds_[np.arange(votes.shape[1]), votes])
 
-    def _votes(self, nearness: Array) -> Array:
-        nearest = np.argsort(-nearness, axis=1, kind="stable")[:, : self.k_]
+    def _votes(self, cosines: Array) -> Array:
+        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : self.k_]
         return np.asarray(self.labels_[nearest].sum(axis=1))
 
 
 class TunedThreshold(MultiLabel):
     """Any of the above with thresholds tuned on held-out training cases, and at least one label.
 
-    ``cv`` is a number of folds, or a list of (train, validation) row indices.
+    Args:
+        estimator: A multi-label classifier with a ``decision_function``.
+        cv: A number of folds, or a list of (train, validation) row indices.
+        random_state: The seed of the folds.
     """
 
     def __init__(self, estimator: Any, *, cv: int | Iterable[Any] = 3, random_state: int = 0):
@@ -132,86 +155,30 @@ class TunedThreshold(MultiLabel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Tune on the folds, then fit on everything. ``validation_f1_`` is the tuned macro F1."""
+        """Tune on folds of ``X`` and ``y``, then fit on all. ``validation_f1_`` is the tuned F1."""
         table, folds = np.asarray(y, bool), self.cv
         if isinstance(folds, int):
             folds = KFold(folds, shuffle=True, random_state=self.random_state).split(table)
-        scores, truth = [], []
-        for train, held in folds:
-            fitted = clone(self.estimator).fit(_safe_indexing(X, train), _safe_indexing(y, train))
-            scores.append(fitted.decision_function(_safe_indexing(X, held)))
-            truth.append(table[held])
+        folds = list(folds)
+        scores = out_of_fold(self.estimator, X, y, folds=folds, predict="decision_function")
+        truth = [table[held_out] for _, held_out in folds]
         self.thresholds_, self.validation_f1_ = tune_thresholds(np.vstack(scores), np.vstack(truth))
         self.estimator_ = clone(self.estimator).fit(X, y)
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """The scores of the fitted estimator, untouched."""
+        """The fitted estimator's scores for ``X``, untouched."""
         return np.asarray(self.estimator_.decision_function(X))
 
     def predict(self, X: Any) -> Array:
-        """The labels above their thresholds, and always the best one."""
+        """For each case in ``X``, the labels above their thresholds, and always the best one."""
         return decide(self.decision_function(X), self.thresholds_)
 
 
-def decide(scores: Array, thresholds: Array | float) -> Array:
-    """The labels that pass their threshold, and always each case's best.
-
-    >>> decide(np.array([[-0.2, -0.9], [0.4, 0.1]]), 0).astype(int).tolist()
-    [[1, 0], [1, 1]]
-    """
-    chosen: Array = scores > thresholds
-    chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
-    return chosen
-
-
-def tune_thresholds(scores: Array, truth: Array) -> tuple[Array, float]:
-    """The thresholds with the best macro F1 on held-out scores, and that F1.
-
-    A threshold of its own would overfit a label with seven cases. So we tune two numbers for all
-    labels: one height, and how far it drops for the labels whose scores vary little.
-    """
-    centre, spread = np.median(scores, axis=0), np.maximum(scores.std(axis=0), 1e-9)
-    shares = np.minimum(truth.mean() * np.linspace(0.3, 2, 18), 1)
-    candidates = [
-        centre + height * spread**power
-        for power in (0, 0.25, 0.5, 0.75)
-        for height in np.quantile((scores - centre) / spread**power, 1 - shares)
-    ]
-    # A label that no held-out case has, or that training never saw, gives nothing to tune on.
-    candidates = [np.where(spread > 1e-9, thresholds, np.inf) for thresholds in candidates]
-    results = [macro_f1(truth, decide(scores, thresholds)) for thresholds in candidates]
-    return candidates[int(np.argmax(results))], float(np.max(results))
-
-
-def macro_f1(truth: Array, predicted: Array, weights: Array | None = None) -> Any:
-    """Macro F1 as in ``f1_interval``: of the cases, or of each row of ``weights`` on them."""
-    weights = np.ones(len(truth)) if weights is None else weights
-    hits, both = weights @ (truth & predicted), weights @ np.add(truth, predicted, dtype=float)
-    return ratio(ratio(2 * hits, both, empty=0).sum(axis=-1), (both > 0).sum(axis=-1))
-
-
-def _fit_one(estimator: Any, X: Any, label: Array) -> Any:
-    """A fitted classifier or, where every case gives the same answer, that answer."""
-    return bool(label[0]) if label.all() or not label.any() else clone(estimator).fit(X, label)
-
-
-def _score_one(fitted: Any, X: Any) -> Array:
-    if isinstance(fitted, bool):
-        return np.full(X.shape[0] if hasattr(X, "shape") else len(X), 1e3 if fitted else -1e3)
-    scores = _scores(fitted, X)
-    return scores if scores.ndim == 1 else scores[:, 1] - scores[:, 0]
-
-
-def _scores(fitted: Any, X: Any) -> Array:
+def _class_scores(fitted: Any, X: Any) -> Array:
+    """A classifier's scores for each class, or else its log probabilities, or else plain ones."""
     if hasattr(fitted, "decision_function"):
         return np.asarray(fitted.decision_function(X))
     if hasattr(fitted, "predict_log_proba"):
-        return np.asarray(fitted.predict_log_proba(X)).clip(min=-1e3)
+        return np.asarray(fitted.predict_log_proba(X)).clip(min=-_CERTAIN)
     return np.asarray(fitted.predict_proba(X))
-
-
-def _beside(X: Any, answers: Array) -> Any:
-    return (
-        sparse.hstack([X, answers], format="csr") if sparse.issparse(X) else np.hstack([X, answers])
-    )

@@ -47,10 +47,13 @@ def _is_table_of_flags(labels: Any) -> bool:
 
 
 class TextSampler(BaseEstimator):
-    """Add copies of the texts with rare labels. Without an ``augmenter`` they are plain duplicates.
+    """Add copies of the texts with rare labels, rarest first. A copy has all its original's labels.
 
-    Rarest first, each label is brought up to ``target`` texts (by default, as many as the commonest
-    has), with at most ``max_copies`` of any one. A copy has all its original's labels.
+    Args:
+        augmenter: What edits the copies. Without one they are plain duplicates.
+        target: How many texts to bring each label up to; by default, the commonest label's.
+        max_copies: The most copies of any one text.
+        random_state: The seed that chooses the texts.
 
     >>> from reprolib.augment import Delete
     >>> texts, labels = TextSampler(Delete()).fit_resample(["a", "b", "It was theft"], [0, 0, 1])
@@ -116,8 +119,13 @@ class LabelSmote(BaseEstimator):
     """SMOTE (Chawla et al., 2002) for each label in turn. It goes after the vectoriser.
 
     A new point lies between a case and one of its nearest neighbours with the same label, and has
-    the labels that both have. ``target`` and ``max_copies`` are :class:`TextSampler`'s. A label
-    with too few cases gets fewer neighbours: ``neighbours_`` and the log say how many.
+    the labels that both have.
+
+    Args:
+        target: How many cases to bring each label up to; by default, the commonest label's.
+        max_copies: The most new points for each real case.
+        k_neighbors: How many to choose from. ``neighbours_`` says if a small label got fewer.
+        random_state: The seed.
 
     >>> X, y = LabelSmote().fit_resample(np.arange(5.0)[:, None], list("NNNII"))
     >>> bool(3 <= X[-1, 0] <= 4), y[-1]
@@ -155,9 +163,8 @@ class LabelSmote(BaseEstimator):
             if k < self.k_neighbors:
                 log.info("%r has %d cases: SMOTE uses %d neighbours", names[label], len(members), k)
             distances = euclidean_distances(_take(X, members))
-            np.fill_diagonal(
-                distances, np.inf
-            )  # a lone case is still its own nearest, and is copied
+            # A lone case is still its own nearest, and is copied.
+            np.fill_diagonal(distances, np.inf)
             nearest = np.argsort(distances, axis=1, kind="stable")
             origins = np.arange(missing) % len(members)
             partners = nearest[origins, random.integers(max(k, 1), size=missing)]
@@ -171,6 +178,7 @@ class LabelSmote(BaseEstimator):
         X = sparse.csr_matrix(X) if sparse.issparse(X) else np.asarray(X)
         self.fit(X, y)
         first, second = self.sample_indices_, self.partners_
+        # Each row of the mixing matrix takes 1 - step of a case, and step of its partner.
         rows = np.tile(np.arange(len(first)), 2)
         weights = np.append(1 - self._steps, self._steps).astype(np.result_type(X.dtype, "float32"))
         mixing = sparse.csr_matrix((weights, (rows, np.append(first, second))))

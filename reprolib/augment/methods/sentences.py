@@ -132,7 +132,7 @@ class BorrowSentences(Augmenter):
     whole_sentences = True
 
     def fit(self, texts: Sequence[str], labels: Sequence[Labels] | None = None) -> Self:
-        """Keep the texts to borrow from. Without labels, they all count as one class."""
+        """Keep the ``texts`` to borrow from. Without ``labels``, they all count as one class."""
         self.texts_: dict[frozenset[Any], list[str]] = defaultdict(list)
         for text, own in zip(texts, [()] * len(texts) if labels is None else labels, strict=True):
             self.texts_[label_set(own)].append(text)

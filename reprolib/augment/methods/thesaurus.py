@@ -7,10 +7,10 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from reprolib.augment.tokens import fold
 from reprolib.cache import cached
 from reprolib.corpora.wordnet import Synset, parse_thesaurus, wordnet
 from reprolib.errors import InputError
+from reprolib.text.tokens import fold
 
 # Penn tags. The first of each is the lemma's own.
 _TAGS = {
@@ -34,10 +34,11 @@ _DOMAIN_NAMES = {"place": "location"}
 
 @dataclass(frozen=True, repr=False)
 class Thesaurus:
-    """Groups of synonyms: WordNet's, unless ``synsets`` are given.
+    """Groups of synonyms.
 
-    ``domains`` keeps only the groups of some of WordNet's domains, such as ``time``, ``place`` or
-    ``verb.motion``.
+    Args:
+        synsets: The groups; by default, WordNet's.
+        domains: Keep only the groups of these, such as ``time``, ``place`` or ``verb.motion``.
 
     >>> thesaurus = Thesaurus.from_text("noun: book, volume\\nverb: book, reserve")
     >>> thesaurus.synonyms("books", after="the"), thesaurus.synonyms("books", after="she")

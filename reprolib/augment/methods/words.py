@@ -9,10 +9,10 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.augment.base import Augmenter, Draw
+from reprolib.augment.characters import CAPITAL, SPACE
 from reprolib.augment.edits import Change, removals
+from reprolib.augment.methods.thesaurus import Thesaurus
 from reprolib.augment.protection import Scan
-from reprolib.augment.thesaurus import Thesaurus
-from reprolib.augment.tokens import CAPITAL, SPACE
 from reprolib.text import stop_words
 
 _GENDERED = """he/she him/her his/hers himself/herself mr/ms man/woman men/women male/female
@@ -31,10 +31,13 @@ class Delete(Augmenter):
     [The notice...not...]
     """
 
+    checks_itself = True
+
     def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
         candidates, total = self._candidates(scan)
         kept = np.ones(len(scan.words), dtype=bool)
         kept[draw.choose(candidates, min(draw.count(total), len(kept) - 1))] = False
+        # Put words back wherever the two that their going brings together might form a term.
         while len(joins := scan.new_joins(order := np.flatnonzero(kept))):
             for before, after in zip(order[joins].tolist(), order[joins + 1].tolist(), strict=True):
                 kept[before:after] = True
@@ -42,14 +45,11 @@ class Delete(Augmenter):
 
     def _candidates(self, scan: Scan) -> tuple[Array, int]:
         """The words whose going leaves no "()" or ",." behind, and what the rate is a share of."""
-        free_before = scan.tokens.kinds[scan.starts - 1] & SPACE > 0
-        free_after = scan.tokens.kinds[scan.ends] & SPACE > 0
+        free_before = scan.characters[scan.starts - 1] & SPACE > 0
+        free_after = scan.characters[scan.ends] & SPACE > 0
         close = np.concatenate([[False], scan.starts[1:] - scan.ends[:-1] == 1, [False]])
         tidy = (free_before & (free_after | close[:-1])) | (free_after & close[1:])
         return scan.editable[tidy[scan.editable]], len(scan.words)
-
-    def _checked(self, scan: Scan, changes: list[Change]) -> list[Change]:
-        return changes  # new_joins has ruled out a new term, without a second reading
 
 
 @dataclass(kw_only=True)
@@ -69,10 +69,12 @@ class DropStopWords(Delete):
 class Swap(Augmenter):
     """Random swap. Each chosen word changes places with the chosen word next to it."""
 
+    checks_itself = True
+
     def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
         count = min((draw.count(len(scan.words)) + 1) // 2, len(scan.editable) // 2)
         pairs = draw.choose(scan.editable, 2 * count).reshape(-1, 2)
-        while True:
+        while True:  # give up the swaps whose new neighbours might form a term
             order = np.arange(len(scan.words))
             order[pairs] = pairs[:, ::-1]
             if not len(joins := scan.new_joins(order)):
@@ -85,9 +87,6 @@ class Swap(Augmenter):
         words = [scan.text[start:end] for start, end in zip(starts, ends, strict=True)]
         words[::2], words[1::2] = words[1::2], words[::2]
         return list(zip(starts, ends, words, strict=True))
-
-    def _checked(self, scan: Scan, changes: list[Change]) -> list[Change]:
-        return changes  # as in Delete
 
 
 @dataclass(kw_only=True)
@@ -106,7 +105,7 @@ class Replacer(Augmenter):
         """The words that have an alternative, in random order, each with one of them."""
         listed = stop_words(scan.lexicon.language)
         order = draw.random.permutation(scan.editable).tolist()
-        capitals = (scan.tokens.kinds[scan.starts] & CAPITAL).tolist()
+        capitals = (scan.characters[scan.starts] & CAPITAL).tolist()
         for index, chance in zip(order, draw.random.random(len(order)).tolist(), strict=True):
             if scan.words[index] in listed or not (options := self._alternatives(scan, index)):
                 continue
@@ -120,7 +119,7 @@ class Replacer(Augmenter):
 
 @dataclass(kw_only=True)
 class Synonym(Replacer):
-    """Synonym replacement, by lemma and part of speech, keeping inflection and capitals.
+    """Synonyms from a ``thesaurus``, by lemma and part of speech, keeping inflection and case.
 
     >>> thesaurus = Thesaurus.from_text("verb: buy, purchase")
     >>> Synonym(thesaurus=thesaurus).augment("She bought the flat.")
@@ -147,7 +146,7 @@ class Insert(Synonym):
 
 @dataclass(kw_only=True)
 class Counterfactual(Augmenter):
-    """Exchange the two words of every pair, by default those that mark gender.
+    """Exchange the two words of all ``pairs``, by default those that mark gender.
 
     A half-swapped text would contradict itself, so any rate above 0 swaps them all, and a text
     has only one counterfactual.

@@ -1,6 +1,5 @@
 """Replace words with their neighbours in a space of word vectors (Marivate and Sefara, 2020)."""
 
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from reprolib.augment.base import Labels
+from reprolib.augment.methods.words import Replacer
 from reprolib.augment.protection import Scan
-from reprolib.augment.words import Replacer
 from reprolib.errors import InputError
+from reprolib.learning.embeddings import pieces, read_glove, train_gensim
 from reprolib.text import stop_words, words
 
 _WORDS_TO_TRAIN_ON = 1_500_000  # small collections get more passes, up to about this many words
@@ -20,10 +20,11 @@ _COMMON_WORDS = 50_000  # the rest of a pretrained file is mostly names and typi
 
 @dataclass(kw_only=True)
 class Word2Vec(Replacer):
-    """Replace words with one of their ``neighbours`` nearest, by word2vec (Mikolov et al., 2013).
+    """Replace words with a near one, by word2vec (Mikolov et al., 2013). It needs :meth:`fit`.
 
-    :meth:`fit` learns the vectors from the training texts, unless ``vectors`` names a text file in
-    GloVe's or word2vec's format. A word without a vector is left alone.
+    Args:
+        neighbours: How many of the nearest words to choose from. A word without a vector stays.
+        vectors: A text file in GloVe's or word2vec's format, or else they are learnt.
     """
 
     neighbours: int = 5
@@ -32,7 +33,7 @@ class Word2Vec(Replacer):
     _model: ClassVar[tuple[str, dict[str, Any]]] = "Word2Vec", {}
 
     def fit(self, texts: Sequence[str], labels: Sequence[Labels] | None = None) -> Self:
-        """Learn or read the vectors."""
+        """Read the vectors, or learn them from the ``texts``. ``labels`` are not used."""
         self.vectors_ = _read_vectors(self.vectors) if self.vectors else self._learn(texts)
         self._nearest: dict[str, list[str]] = {}
         return self
@@ -56,26 +57,18 @@ class Word2Vec(Replacer):
         return self.nearest(scan.words[index])
 
     def _learn(self, texts: Sequence[str]) -> Any:
-        from gensim import models
-
-        # gensim reads no further than 10,000 words of each item.
-        pieces = [
-            listed[start : start + 10_000]
-            for listed in map(words, texts)
-            for start in range(0, len(listed), 10_000)
-        ]
-        counts = Counter(chain.from_iterable(pieces))
+        listed = [piece for text in texts for piece in pieces(words(text))]
+        counts = Counter(chain.from_iterable(listed))
         if len(counts) < 2:
             raise InputError("the texts have too few words to learn word vectors from")
         name, options = self._model
-        return getattr(models, name)(
-            pieces,
+        return train_gensim(
+            name,
+            listed,
             vector_size=64,
             min_count=3 if counts.total() > 50_000 else 1,
             epochs=min(20, max(2, _WORDS_TO_TRAIN_ON // counts.total())),
-            seed=self.random_state % 2**32,
-            workers=1,
-            hashfxn=_stable_hash,
+            random_state=self.random_state,
             **options,
         ).wv
 
@@ -92,18 +85,11 @@ class FastText(Word2Vec):
             raise InputError("a file of vectors holds no parts of words: use it with word2vec")
 
 
-def _stable_hash(text: str) -> int:
-    return zlib.crc32(text.encode())
-
-
 def _read_vectors(path: str | Path) -> Any:
     from gensim.models import KeyedVectors
 
-    with Path(path).open("rb") as file:
-        has_header = len(file.readline(100_000).split()) == 2
-    try:
-        return KeyedVectors.load_word2vec_format(
-            str(Path(path).resolve()), no_header=not has_header, limit=_COMMON_WORDS
-        )
-    except (ValueError, EOFError, TypeError) as error:
-        raise InputError(f"{path}: each line must be a word and then its numbers") from error
+    found = read_glove(path, limit=_COMMON_WORDS)
+    vectors = list(found.values())
+    searchable = KeyedVectors(vector_size=len(vectors[0]))
+    searchable.add_vectors(list(found), vectors)
+    return searchable

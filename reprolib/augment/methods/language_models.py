@@ -8,7 +8,7 @@ from reprolib.errors import InputError
 from reprolib.pretrained import model_path
 
 MASK = "[MASK]"
-_BATCH = 48
+_BATCH_SIZE = 48
 _MOST_TOKENS = 256
 _CANDIDATES = 12
 
@@ -66,8 +66,8 @@ def _generate(name: str, kind: str, prompts: Sequence[str], seed: int, **options
 
 def _batches(tokenizer: Any, texts: Sequence[str]) -> Iterator[Any]:
     options = {"padding": True, "truncation": True, "max_length": _MOST_TOKENS}
-    for start in range(0, len(texts), _BATCH):
-        yield tokenizer(list(texts[start : start + _BATCH]), return_tensors="pt", **options)
+    for start in range(0, len(texts), _BATCH_SIZE):
+        yield tokenizer(list(texts[start : start + _BATCH_SIZE]), return_tensors="pt", **options)
 
 
 @lru_cache(maxsize=1)  # a second model would double the memory

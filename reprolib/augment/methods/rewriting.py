@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reprolib.augment import language_models
 from reprolib.augment.base import Augmenter, Draw
 from reprolib.augment.edits import Change, apply
+from reprolib.augment.methods import language_models
+from reprolib.augment.methods.sentences import units
+from reprolib.augment.methods.words import fits, in_name, replace_word
 from reprolib.augment.protection import Scan
-from reprolib.augment.sentences import units
-from reprolib.augment.words import fits, in_name, replace_word
 from reprolib.text import split_sentences, stop_words
 
 _CONTEXT = 12  # words on each side of a mask
@@ -26,6 +26,10 @@ _PLACEHOLDER = re.compile(r"\bX\d+\b")
 @dataclass(kw_only=True)
 class MaskedWords(Augmenter):
     """Replace words with what a masked language model expects in their place (Kobayashi, 2018).
+
+    Args:
+        model: A name, a folder, or a function from masked sentences to lists of guesses.
+        neighbours: How many of the likeliest guesses to choose from.
 
     >>> MaskedWords(model=lambda masked: [["fraud", "ruse"]]).augment("It was a trick.")
     [It was a [-trick-]{+ruse+}.]
@@ -113,6 +117,10 @@ def _passes(old: Scan, new: Scan) -> bool:
 class RoundTrip(Rewriter):
     """Translate English sentences to ``pivot`` and back, with X1, X2... standing in for the terms.
 
+    Args:
+        model: A name, a folder, or a function that makes the whole round trip.
+        pivot: The other language's name, in English.
+
     >>> backwards = lambda sentences: [" ".join(text.split()[::-1]) for text in sentences]
     >>> RoundTrip(model=backwards).rewrite(["they sought judicial review"])
     ['judicial review sought they']
@@ -147,7 +155,7 @@ def _restore(translated: str, shielded: str, terms: dict[str, str]) -> str:
 
 @dataclass(kw_only=True)
 class Generate(Rewriter):
-    """Let a language model finish each sentence, from its middle or else after its last term.
+    """Let a language ``model`` finish each sentence, from its middle or else after its last term.
 
     >>> generate = Generate(model=lambda prompts: [" last spring. Then"])
     >>> generate.rewrite(["He sued for libel in town."])
