@@ -113,13 +113,13 @@ def test_in_a_pipeline_the_sampler_sees_no_test_text(monkeypatch):
 
 def test_trials_learn_nothing_from_the_test_side(monkeypatch):
     seen = []
-    for learner in (WordWeights, BorrowSentences):
+    for learner, method in [(WordWeights, "fit_transform"), (BorrowSentences, "fit")]:
 
-        def spy(self, texts, *rest, fit=learner.fit):
+        def spy(self, texts, *rest, fit=vars(learner)[method]):
             seen.extend(texts)
             return fit(self, texts, *rest)
 
-        monkeypatch.setattr(learner, "fit", spy)
+        monkeypatch.setattr(learner, method, spy)
     monkeypatch.setattr(comparison, "cached_map", lambda f, items, **k: [f(i, **k) for i in items])
     train, test = collection(32), collection(16, seed=1)
     remedies = controls() | {"borrow": TextSampler(BorrowSentences()), "SMOTE": LabelSmote()}

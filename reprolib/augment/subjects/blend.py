@@ -62,11 +62,9 @@ class SubjectBlend(MultiLabel):
         table, texts = label_matrix(y), list(X)
         self.classes_, self.labels_ = table.columns.to_numpy(), table.to_numpy(dtype=float)
         min_df = int(np.clip(len(texts) // 200, 1, 5))
-        self.weights_ = [
-            WordWeights(min_df=min_df, pairs=pairs).fit(view)
-            for view, pairs in zip(_views(texts), (False, True, False), strict=True)
-        ]
-        self.cases_ = self._vectors(texts)
+        self.weights_ = [WordWeights(min_df=min_df, pairs=pairs) for pairs in (False, True, False)]
+        views = zip(self.weights_, _views(texts), strict=True)
+        self.cases_ = _side_by_side([weights.fit_transform(view) for weights, view in views])
         cosines = gram_matrix(self.cases_, self.cases_)
         families = families_by_cosine(cosines, self.labels_)
         # Latent semantic analysis: the Gram matrix's main eigenvectors are the topics.
@@ -93,18 +91,15 @@ class SubjectBlend(MultiLabel):
     def decision_function(self, X: Sequence[str]) -> Array:
         """A score for each text in ``X`` and each label, to compare with ``thresholds_``."""
         texts = list(X)
-        cosines = gram_matrix(self._vectors(texts), self.cases_)
+        views = zip(self.weights_, _views(texts), strict=True)
+        vectors = _side_by_side([weights.transform(view) for weights, view in views])
+        cosines = gram_matrix(vectors, self.cases_)
         pairs = zip(self._kernels(cosines), self.duals_, strict=True)
         return self._blend([kernel @ duals for kernel, duals in pairs], cosines, texts)
 
     def predict(self, X: Sequence[str]) -> Array:
         """For each text in ``X``, the labels above their thresholds, and always the best one."""
         return decide(self.decision_function(X), self.thresholds_)
-
-    def _vectors(self, texts: list[str]) -> sparse.csr_matrix:
-        views = zip(self.weights_, _views(texts), _SHARES, strict=True)
-        parts = [weights.transform(view) * share**0.5 for weights, view, share in views]
-        return sparse.hstack(parts, format="csr")
 
     def _kernels(self, cosines: Array) -> list[Array]:
         """A linear kernel on the words and a radial one on the topics; 1 is the intercept."""
@@ -166,6 +161,12 @@ def _count_cues(text: str, phrases: tuple[tuple[str, ...], ...]) -> list[float]:
 
 def _views(texts: list[str]) -> list[list[str]]:
     return [texts, texts, [text[:_OPENING] for text in texts]]
+
+
+def _side_by_side(views: list[sparse.csr_matrix]) -> sparse.csr_matrix:
+    """One vector a text, such that a dot product is the weighted mean of the views' cosines."""
+    parts = [vectors * share**0.5 for vectors, share in zip(views, _SHARES, strict=True)]
+    return sparse.hstack(parts, format="csr")
 
 
 @lru_cache(maxsize=4096)

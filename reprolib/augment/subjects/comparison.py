@@ -173,8 +173,8 @@ def _predict_with_each(
     rows = np.sort(np.random.default_rng(seed).permutation(len(texts))[:size])
     texts, labels = [texts[row] for row in rows], labels[rows]
     # Fitted on the originals, so that a word does not look common for having been copied.
-    weights = WordWeights().fit(texts)
-    X, unseen = weights.transform(texts), weights.transform(test)
+    weights = WordWeights()
+    X, unseen = weights.fit_transform(texts), weights.transform(test)
     predictions = {}
     for name, remedy in remedies.items():
         if remedy is None or isinstance(remedy, str):
