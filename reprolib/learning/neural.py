@@ -18,10 +18,10 @@ PAD, UNKNOWN = 0, 1
 _WORDS_TO_READ = 1_000_000  # a small text is read more often, since word2vec learns slowly
 
 
-class Vocabulary:
+class WordIndex:
     """Numbers for the training text's words, commonest first, after ``PAD`` and ``UNKNOWN``.
 
-    >>> vocabulary = Vocabulary([["appeal", "allowed"], ["appeal", "dismissed"]])
+    >>> vocabulary = WordIndex([["appeal", "allowed"], ["appeal", "dismissed"]])
     >>> vocabulary.encode(["appeal", "allowed"]), len(vocabulary)
     ([2, 1], 3)
     """
@@ -52,7 +52,7 @@ def pad(rows: Sequence[Sequence[int]], *, value: int = PAD, least: int = 1) -> t
 
 
 def word_vectors(
-    vocabulary: Vocabulary,
+    vocabulary: WordIndex,
     sentences: Sequence[Sequence[str]],
     *,
     size: int = 100,
@@ -64,7 +64,7 @@ def word_vectors(
     A file sets the size itself. A word without a vector gets a small random one.
 
     >>> text = [["appeal", "allowed"], ["appeal", "dismissed"]]
-    >>> tuple(word_vectors(Vocabulary(text), text, size=8).shape)
+    >>> tuple(word_vectors(WordIndex(text), text, size=8).shape)
     (3, 8)
     """
     if glove:
@@ -80,7 +80,7 @@ def word_vectors(
 
 
 def _word2vec(
-    vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], size: int, random_state: int
+    vocabulary: WordIndex, sentences: Sequence[Sequence[str]], size: int, random_state: int
 ) -> dict[str, Array]:
     text = [[word for word in sentence if word in vocabulary.numbers] for sentence in sentences]
     if len(vocabulary.numbers) < 2:

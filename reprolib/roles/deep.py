@@ -105,7 +105,7 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"no encoder is called {self.encoder!r}: {', '.join(ENCODERS)}")
         (texts, labels), (checks, answers) = hold_out((texts, labels), validation)
         sentences = list(map(words, texts))
-        self.vocabulary_ = neural.Vocabulary(sentences)
+        self.vocabulary_ = neural.WordIndex(sentences)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         vectors = neural.word_vectors(
             self.vocabulary_, sentences, glove=self.glove, random_state=self.random_state

@@ -149,7 +149,7 @@ def test_early_stopping_keeps_the_best_epoch():
 )
 def test_glove_vectors_are_read(text, tmp_path):
     (tmp_path / "glove.txt").write_bytes(text.encode())
-    vocabulary = neural.Vocabulary([["appeal", "appeal"]])
+    vocabulary = neural.WordIndex([["appeal", "appeal"]])
     assert neural.word_vectors(vocabulary, [], glove=tmp_path / "glove.txt")[2].tolist() == [1, 2]
 
 

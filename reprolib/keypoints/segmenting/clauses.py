@@ -75,7 +75,7 @@ def wording(texts: Sequence[str], vectors: Vectors, topics: Vectors) -> pd.DataF
     return pd.DataFrame(np.column_stack([vectors, (vectors * topics).sum(axis=1), lengths]))
 
 
-def describe(clauses: list[Clause], vectors: Vectors, topic: Vectors) -> pd.DataFrame:
+def clause_features(clauses: list[Clause], vectors: Vectors, topic: Vectors) -> pd.DataFrame:
     """A row of numbers for each of one text's units, given their vectors and the topic's."""
     on_topic = vectors @ topic
     plain = [words(clause.text) for clause in clauses]

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from reprolib.errors import InputError
-from reprolib.keypoints.segmenting.clauses import Clause, describe, split_clauses, wording
+from reprolib.keypoints.segmenting.clauses import Clause, clause_features, split_clauses, wording
 from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
 from reprolib.learning import storage
 from reprolib.learning.logistic import Weights, fit_weights, log_odds, probabilities
@@ -139,7 +139,8 @@ class KeyStatementSegmenter(BaseEstimator):
             yield Segment(start, end, chances[number])
 
     def _features(self, sentences: _Units) -> pd.DataFrame:
-        return describe(*sentences).assign(wording=log_odds(_wording(sentences), self.wording_[0]))
+        by_wording = log_odds(_wording(sentences), self.wording_[0])
+        return clause_features(*sentences).assign(wording=by_wording)
 
     def _read(
         self, documents: Sequence[Document], topics: Sequence[str] | None = None

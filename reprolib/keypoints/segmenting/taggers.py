@@ -66,7 +66,7 @@ class UnitTagger(BaseEstimator):
             for part in split_cases(threads, [4, 1], random_state=self.random_state)
         )
         text = [passage.words for passage, _ in training]
-        self.vocabulary_ = neural.Vocabulary(text)
+        self.vocabulary_ = neural.WordIndex(text)
         vectors = neural.word_vectors(
             self.vocabulary_, text, size=self.size, glove=self.glove, random_state=self.random_state
         )
