@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from benchmarks.timing import Result, compare
 from reprolib import corpora
 from reprolib.roles import ContextModel
+from reprolib.roles.comparison import SentenceBySentence
 from reprolib.roles.forest import forest_pipeline
-from reprolib.roles.sentences import SentenceBySentence
 
 # The forest's time grows faster than the data, and on all of `build` it takes minutes.
 CASES = 150

@@ -9,7 +9,9 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,7 +25,16 @@ from reprolib.readers.files import MB, ZIP, open_zip, read_bytes
 MAX_MODEL_BYTES = 50 * MB
 
 T = TypeVar("T")
-_FAULTS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+_FAULTS = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,  # JSON nested too deeply
+    MemoryError,  # an array that claims an enormous shape
+    TokenError,  # an array whose header is cut short
+)
 
 
 @contextmanager
@@ -117,3 +128,17 @@ def read_zip(path: str | Path) -> dict[str, bytes]:
     require(content.startswith(ZIP))
     with open_zip(content, path, limit=MAX_MODEL_BYTES) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def write_arrays(path: str | Path, arrays: Mapping[str, Any]) -> None:
+    """Write NumPy's npz, whole or not at all."""
+    with replacing(Path(path)) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def read_arrays(path: str | Path) -> dict[str, Array]:
+    """Inside :func:`loading`, the arrays that :func:`write_arrays` wrote."""
+    return {
+        name.removesuffix(".npy"): np.lib.format.read_array(BytesIO(content), allow_pickle=False)
+        for name, content in read_zip(path).items()
+    }

@@ -4,7 +4,7 @@ What is imported here needs no PyTorch. The paper's own models are in ``forest``
 ``comparison`` cross-validates role models on any labelled documents.
 """
 
-from reprolib.roles.context import ContextModel
-from reprolib.roles.storage import default_model, load_model
+from reprolib.roles.context import ContextModel, load_model
+from reprolib.roles.shipped import default_model
 
 __all__ = ["ContextModel", "default_model", "load_model"]

@@ -1,12 +1,12 @@
 """Compare role models by cross-validation over cases, on any labelled documents."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, product
-from typing import Any
+from itertools import chain
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -14,13 +14,33 @@ from sklearn.svm import LinearSVC
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.evaluation import case_folds, f1_interval
-from reprolib.parallel import cached_map
-from reprolib.roles.context import LEAST_DOCUMENTS, NO_ROLE, ContextModel, Labels, labelled
+from reprolib.evaluation import case_folds, estimate_table, f1_interval, out_of_fold
+from reprolib.roles.context import LEAST_DOCUMENTS, ContextModel, Labels, by_document, labelled
 from reprolib.roles.features import terms
 from reprolib.roles.forest import forest_pipeline
-from reprolib.roles.sentences import SentenceBySentence
-from reprolib.text import Document, words
+from reprolib.text import Document, duplicate_key
+from reprolib.text.labels import is_role
+
+
+class SentenceBySentence(BaseEstimator):
+    """Any ``classifier`` of texts, behind :class:`ContextModel`'s interface of whole documents."""
+
+    def __init__(self, classifier: Any, *, ignore: str | None = None) -> None:
+        self.classifier = classifier
+        self.ignore = ignore
+
+    def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
+        """Learn from every sentence but those labelled ``ignore``."""
+        documents, answers = labelled(documents, labels, ignore=self.ignore)
+        pairs = zip(_texts(documents), chain(*answers), strict=True)
+        texts, known = zip(*(pair for pair in pairs if pair[1] != self.ignore), strict=True)
+        self.classifier_ = clone(self.classifier).fit(list(texts), list(known))
+        self.classes_ = self.classifier_.classes_
+        return self
+
+    def predict(self, documents: Sequence[Document]) -> list[Array]:
+        """For each document, its sentences' labels."""
+        return by_document(np.asarray(self.classifier_.predict(_texts(documents))), documents)
 
 
 def role_models(*, random_state: int = 0) -> dict[str, Any]:
@@ -53,28 +73,39 @@ def cross_predict(
     """A row a sentence: its ``case``, its ``truth``, and each model's label from the other cases.
 
     A document that repeats an earlier one is left out, or it would be tested on its own text.
-    Sentences labelled ``ignore`` serve as context, and are neither learnt from nor scored.
+
+    Args:
+        models: Estimators with :class:`ContextModel`'s interface, by name.
+        documents: At least three different ones.
+        labels: A list for each document; by default, its sentences' own.
+        folds: The number of folds, if there are that many documents.
+        ignore: A label whose sentences serve as context, and are neither learnt from nor scored.
+        random_state: The seed of the folds.
     """
-    distinct: dict[tuple[str, ...], tuple[Document, list[Any]]] = {}
+    distinct: dict[str, tuple[Document, list[Any]]] = {}
     for document, answer in zip(*labelled(documents, labels, ignore=ignore), strict=True):
-        distinct.setdefault(tuple(words(" ".join(document.texts))), (document, answer))
-    cases = list(distinct.values())
+        distinct.setdefault(duplicate_key(" ".join(document.texts)), (document, answer))
+    cases, answers = zip(*distinct.values(), strict=True)
     if len(cases) <= LEAST_DOCUMENTS:
         raise InputError(
             f"cross-validation needs at least {LEAST_DOCUMENTS + 1} different documents, "
             f"and there are {len(cases)}"
         )
     splits = case_folds(range(len(cases)), min(folds, len(cases)), random_state=random_state)
-    fresh = [clone(model).set_params(ignore=ignore) for model in models.values()]
-    results = iter(cached_map(_predict_fold, product(fresh, splits), cases=cases))
+    tested = np.concatenate([test for _, test in splits])
     table = {
-        "case": np.repeat(range(len(cases)), [len(answer) for _, answer in cases]),
-        "truth": np.array(list(chain.from_iterable(answer for _, answer in cases))),
+        "case": np.repeat(range(len(cases)), list(map(len, answers))),
+        "truth": np.array(list(chain(*answers))),
     }
-    for name in models:
-        found = dict(chain.from_iterable(next(results) for _ in splits))
-        table[name] = np.concatenate([found[case] for case in range(len(cases))])
-    known = [label != ignore for _, answer in cases for label in answer]
+    for name, model in models.items():
+        ignoring = clone(model).set_params(ignore=ignore)
+        try:
+            by_fold = out_of_fold(ignoring, cases, answers, folds=splits, cache=True)
+        except InputError as error:
+            raise InputError(f"once a fold's documents are set aside, {error}") from None
+        by_case = dict(zip(tested, chain(*by_fold), strict=True))
+        table[name] = np.concatenate([by_case[case] for case in range(len(cases))])
+    known = [label != ignore for label in chain(*answers)]
     return pd.DataFrame(table)[known].reset_index(drop=True)
 
 
@@ -87,7 +118,9 @@ def compare_models(
     ignore: str | None = None,
     random_state: int = 0,
 ) -> pd.DataFrame:
-    """Each model's cross-validated macro F1 over the labels but ``"other"``, with its interval.
+    """Each model's cross-validated macro F1 over the labels that name a role, with its interval.
+
+    The arguments are those of :func:`cross_predict`; ``models`` defaults to :func:`role_models`.
 
     >>> from reprolib import corpora
     >>> baseline = {"commonest label": SentenceBySentence(DummyClassifier())}
@@ -99,20 +132,13 @@ def compare_models(
     found = cross_predict(
         models, documents, labels, folds=folds, ignore=ignore, random_state=random_state
     )
-    roles = sorted(set(found["truth"]) - {NO_ROLE})
-    return pd.DataFrame(
-        {"model": name}
-        | f1_interval(found["truth"], found[name], groups=found["case"], labels=roles)._asdict()
+    roles = [label for label in sorted(set(found["truth"])) if is_role(str(label))]
+    estimates = {
+        name: f1_interval(found["truth"], found[name], groups=found["case"], labels=roles)
         for name in models
-    )
+    }
+    return estimate_table(estimates, "model")
 
 
-def _predict_fold(
-    task: tuple[Any, tuple[Array, Array]], *, cases: list[tuple[Document, list[Any]]]
-) -> list[tuple[int, Array]]:
-    model, (train, test) = task
-    try:
-        fitted = clone(model).fit([cases[i][0] for i in train], [cases[i][1] for i in train])
-    except InputError as error:
-        raise InputError(f"once a fold's documents are set aside, {error}") from None
-    return list(zip(test.tolist(), fitted.predict([cases[i][0] for i in test]), strict=True))
+def _texts(documents: Sequence[Document]) -> list[str]:
+    return [text for document in documents for text in document.texts]

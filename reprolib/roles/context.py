@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -13,15 +14,22 @@ from sklearn.utils.validation import check_is_fitted
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.roles import features, scorer
+from reprolib.learning.context import position
+from reprolib.learning.stacking import fit_first_stage, linear_scores
+from reprolib.learning.storage import loading, require
+from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfidf
+from reprolib.roles import features, storage
 from reprolib.roles.cues import CUES
 from reprolib.roles.network import Network
 from reprolib.text import Document
+from reprolib.text.labels import NO_ROLE
 
 LEAST_DOCUMENTS = 2
 LEAST_SENTENCES = 10
 MOST_LABELS = 100
-NO_ROLE = "other"
+
+_FOLDS = 4
+_PENALTY = 2.5
 
 Labels = Iterable[Iterable[Any]]
 
@@ -33,10 +41,15 @@ class ContextModel(BaseEstimator):
     scores go, with each sentence's position, form and cue words, into recurrent networks that read
     the decision both ways. Samples are whole documents, so results come as one array a document.
 
-    ``networks`` of ``width`` units and ``depth`` layers are averaged. ``predict`` divides each
-    probability by its label's frequency to the power ``balance``, which favours rare labels.
-    ``merge`` maps labels to the coarser ones to report, while training keeps the detail. Sentences
-    labelled ``ignore`` serve only as context.
+    Args:
+        networks: How many networks are averaged.
+        width: The units in a layer; an even number.
+        depth: The recurrent layers in a network.
+        epochs: The passes over the training documents.
+        balance: ``predict`` divides each probability by its label's frequency to this power.
+        merge: Maps labels to the coarser ones to report. Training keeps the detail.
+        ignore: A label whose sentences serve only as context.
+        random_state: The seed of the folds and the networks.
 
     >>> def case(topic):
     ...     texts = [f"The {topic} is old.", "It was read.", f"Does a {topic} bind?"]
@@ -69,7 +82,7 @@ class ContextModel(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
-        """Learn from a list of labels for each document; by default, its sentences' own.
+        """Learn from a list of ``labels`` for each of the ``documents``; by default, their own.
 
         A label of None means that the sentence has no role, and is reported as ``"other"``.
         """
@@ -82,25 +95,20 @@ class ContextModel(BaseEstimator):
         targets = [self._targets(answer) for answer in answers]
 
         terms = [[features.terms(text) for text in document.texts] for document in documents]
-        self.vocabulary_ = scorer.choose_terms(terms)
-        present = scorer.presence(list(chain(*terms)), self.vocabulary_)
-        rarity = (1 + np.log((1 + present.shape[0]) / (1 + present.getnnz(axis=0)))) ** 0.75
-        self.rarity_ = rarity.astype(np.float16)  # as saved, so that saving changes no answer
-        vectors = scorer.weigh(present, self.rarity_)
-        folds = np.random.default_rng(self.random_state).permutation(len(terms)) % scorer.FOLDS
-        scores, linear = self._stack(vectors, targets, np.repeat(folds, list(map(len, terms))))
+        self.vocabulary_ = features.choose_vocabulary(terms)
+        binary_counts = count_terms(chain(*terms), self.vocabulary_).sign()
+        # Numbers are rounded as they will be saved, so that saving changes no answer.
+        self.idf_ = (inverse_document_frequency(binary_counts) ** 0.75).astype(np.float16)
+        vectors = tfidf(binary_counts, self.idf_)
+        scores, linear = self._first_stage(vectors, targets)
         self.linear_ = linear.astype(np.float16)
 
-        described = self._describe(documents, present, vectors, scores)
-        spread = described.std(axis=0, dtype=float)
-        # A feature that never varied teaches nothing, so it must not move new predictions.
-        gain = np.divide(1, np.maximum(spread, 0.05), where=spread > 1e-6, out=0 * spread)
-        gain[-len(CUES) :] /= 2
-        self.scaling_ = np.array([described.mean(axis=0, dtype=float), gain], dtype=np.float32)
-        inputs = by_document(self._scale(described), documents)
+        table = self._in_context(documents, binary_counts, vectors, scores)
+        self.scaling_ = _fit_scaling(table)
+        inputs = by_document(self._scale(table), documents)
         wanted = [np.nan_to_num(target[:, : len(self.labels_)]) for target in targets]
         self.networks_ = [
-            self.new_network().fit(inputs, wanted, epochs=self.epochs, seed=(self.random_state, n))
+            self._network().fit(inputs, wanted, epochs=self.epochs, seed=(self.random_state, n))
             for n in range(self.networks)
         ]
         return self
@@ -117,10 +125,10 @@ class ContextModel(BaseEstimator):
         if not any(document.sentences for document in documents):
             return [np.zeros((0, len(self.classes_))) for _ in documents]
         terms = (features.terms(text) for document in documents for text in document.texts)
-        present = scorer.presence(terms, self.vocabulary_)
-        vectors = scorer.weigh(present, self.rarity_)
-        scores = vectors @ self.linear_[:-1].astype(np.float32) + self.linear_[-1]
-        inputs = self._scale(self._describe(documents, present, vectors, scores))
+        binary_counts = count_terms(terms, self.vocabulary_).sign()
+        vectors = tfidf(binary_counts, self.idf_)
+        scores = linear_scores(vectors, self.linear_)
+        inputs = self._scale(self._in_context(documents, binary_counts, vectors, scores))
         merging = self._merging()
         return [
             np.mean([network.predict_proba(rows) for network in self.networks_], axis=0) @ merging
@@ -138,13 +146,21 @@ class ContextModel(BaseEstimator):
         return np.asarray(self.classes_[best])
 
     def save(self, path: str | Path) -> None:
-        """Write the model to a file that :func:`load_model` and ``--model`` read."""
-        from reprolib.roles.storage import save_model
-
+        """Write the model to ``path``, for :func:`load_model` and ``--model``."""
         check_is_fitted(self, "networks_")
-        save_model(self, path)
+        saved = storage.SavedModel(
+            settings=self.get_params(),
+            labels=self.labels_,
+            vocabulary=self.vocabulary_,
+            frequencies=self.frequencies_,
+            idf=self.idf_,
+            linear=self.linear_,
+            scaling=self.scaling_,
+            networks=np.array([network.weights for network in self.networks_]),
+        )
+        storage.write(path, saved)
 
-    def new_network(self) -> Network:
+    def _network(self) -> Network:
         """An untrained network of this model's size."""
         inputs = self.scaling_.shape[1]
         return Network(inputs, len(self.labels_), width=self.width, depth=self.depth)
@@ -153,48 +169,85 @@ class ContextModel(BaseEstimator):
         """A column for each label, then whether a run of one label starts here, and ends here."""
         column = {label: index for index, label in enumerate(self.labels_)}
         codes = np.array([column.get(label, -1) for label in answer])
+        one_hot = codes[:, None] == np.arange(len(column))
         changes = codes[1:] != codes[:-1]
-        chosen = codes[:, None] == np.arange(len(column))
-        targets = np.column_stack([chosen, np.r_[True, changes], np.r_[changes, True]])
-        return np.where(codes[:, None] < 0, np.nan, targets).astype(np.float32)
+        starts_run, ends_run = np.append(True, changes), np.append(changes, True)
+        targets = np.column_stack([one_hot, starts_run, ends_run]).astype(np.float32)
+        targets[codes < 0] = np.nan  # an ignored sentence
+        return targets
 
-    def _stack(
-        self, vectors: sparse.csr_matrix, targets: list[Array], folds: Array
-    ) -> tuple[Array, Array]:
+    def _first_stage(self, vectors: sparse.csr_matrix, targets: list[Array]) -> tuple[Array, Array]:
         """What a sentence's words say alone, and what they add to its neighbours' labels."""
-        own = [target[:, : len(self.labels_)] for target in targets]
-        padded = (np.pad(np.nan_to_num(labels), ((1, 1), (0, 0))) for labels in own)
-        neighbours = np.vstack([rows[:-2] + rows[2:] for rows in padded]) / 10
-        alone = scorer.stack(vectors, np.vstack(targets), folds)
-        added = scorer.stack(vectors, np.vstack(own), folds, given=neighbours)
-        return np.hstack([alone[0], added[0]]), np.hstack([alone[1], added[1]])
+        case_folds = np.random.default_rng(self.random_state).permutation(len(targets)) % _FOLDS
+        folds = np.repeat(case_folds, list(map(len, targets)))
+        fit = partial(fit_first_stage, vectors, folds=folds, penalty=_PENALTY)
+        one_hot = [target[:, : len(self.labels_)] for target in targets]
+        # A tenth makes these columns about as large as the terms' weights.
+        neighbours = np.vstack(list(map(_neighbours_labels, one_hot))) / 10
+        scores_alone, model_alone = fit(np.vstack(targets))
+        scores_added, model_added = fit(np.vstack(one_hot), controls=neighbours)
+        return np.hstack([scores_alone, scores_added]), np.hstack([model_alone, model_added])
 
-    def _describe(
+    def _in_context(
         self,
         documents: Sequence[Document],
-        present: sparse.csr_matrix,
+        binary_counts: sparse.csr_matrix,
         vectors: sparse.csr_matrix,
         scores: Array,
     ) -> Array:
-        context = [
-            np.hstack(
-                [features.cohesion(rows), features.position(document), features.form(document)]
-            )
-            for document, rows in zip(documents, by_document(vectors, documents), strict=True)
-            if document.sentences
-        ]
-        cues = np.minimum((present @ features.cue_columns(self.vocabulary_)).toarray(), 2)
-        return np.hstack([scores, np.vstack(context), cues], dtype=np.float32)
+        """The second stage's input: first-stage scores, cohesion, position, form and cues."""
+        context = []
+        for document, rows in zip(documents, by_document(vectors, documents), strict=True):
+            if document.sentences:
+                place = position([len(text.split()) for text in document.texts])
+                context.append(np.hstack([features.cohesion(rows), place, features.form(document)]))
+        cues = (binary_counts @ features.cue_columns(self.vocabulary_)).toarray()
+        return np.hstack([scores, np.vstack(context), np.minimum(cues, 2)], dtype=np.float32)
 
-    def _scale(self, described: Array) -> Array:
+    def _scale(self, table: Array) -> Array:
+        mean, gain = self.scaling_
         # Clipping keeps a decision far longer than any in training within what was learnt.
-        return np.asarray(np.clip((described - self.scaling_[0]) * self.scaling_[1], -8, 8))
+        return np.asarray(np.clip((table - mean) * gain, -8, 8))
 
     def _reported(self) -> list[Any]:
         return [(self.merge or {}).get(label, label) for label in self.labels_]
 
     def _merging(self) -> Array:
+        """The 0/1 matrix that adds up the learnt labels' columns into the reported ones."""
         return np.asarray(np.array(self._reported())[:, None] == self.classes_, dtype=float)
+
+
+def load_model(path: str | Path) -> ContextModel:
+    """Read the model that :meth:`ContextModel.save` wrote to ``path``."""
+    with loading(path, "a role model"):
+        saved = storage.read(path)
+        require(len(saved.labels) <= MOST_LABELS)
+        model = ContextModel(**saved.settings)
+        model.labels_, model.frequencies_ = saved.labels, saved.frequencies
+        model.vocabulary_, model.idf_ = saved.vocabulary, saved.idf
+        model.linear_, model.scaling_ = saved.linear, saved.scaling
+        model.networks_ = [model._network() for _ in saved.networks]
+        for network, weights in zip(model.networks_, saved.networks, strict=True):
+            network.weights = weights.reshape(network.size)
+        [trial] = model.predict_proba([Document.from_sentences(["The appeal is allowed."])])
+        require(np.isfinite(trial).all())
+        model.decide(trial)
+    return model
+
+
+def _neighbours_labels(one_hot: Array) -> Array:
+    """For each sentence of a document, the labels before it and after it, added up."""
+    padded = np.pad(np.nan_to_num(one_hot), ((1, 1), (0, 0)))
+    return np.asarray(padded[:-2] + padded[2:])
+
+
+def _fit_scaling(table: Array) -> Array:
+    """Each column's mean, and the gain that standardises it."""
+    deviation = table.std(axis=0, dtype=float)
+    gain = 1 / np.maximum(deviation, 0.05)
+    gain[deviation <= 1e-6] = 0  # it never varied, so it must not move new predictions
+    gain[-len(CUES) :] /= 2  # the many cue columns count for half
+    return np.array([table.mean(axis=0, dtype=float), gain], dtype=np.float32)
 
 
 def labelled(

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.learning import neural
-from reprolib.roles.sentences import Examples, hold_out
+from reprolib.roles.validation import Examples, hold_out
 from reprolib.text import words
 
 MOST_WORDS = 80
@@ -21,8 +21,8 @@ BATCH = 32
 FILTER_WIDTHS = (2, 3, 4)
 
 
-class FastText(nn.Module):
-    """The mean of a sentence's word vectors (Joulin et al., 2016)."""
+class MeanVector(nn.Module):
+    """The mean of a sentence's word vectors, as in fastText (Joulin et al., 2016)."""
 
     learning_rate = 0.01
 
@@ -68,14 +68,18 @@ class LSTM(nn.Module):
         return self.lstm(vectors)[0][torch.arange(len(lengths)), lengths - 1]
 
 
-ENCODERS = {"lstm": LSTM, "cnn": CNN, "fasttext": FastText}
+ENCODERS = {"lstm": LSTM, "cnn": CNN, "fasttext": MeanVector}
 
 
 class NeuralClassifier(ClassifierMixin, BaseEstimator):
-    """Word vectors, an ``encoder`` (``lstm``, ``cnn`` or ``fasttext``) and a linear layer.
+    """Word vectors, an encoder of sentences and a linear layer.
 
-    Vectors are learnt from the training text unless ``glove`` names a GloVe-format file. Training
-    stops when macro F1 on the validation data has not risen for ``patience`` epochs.
+    Args:
+        encoder: ``lstm``, ``cnn`` or ``fasttext``.
+        glove: A GloVe-format file. Without one, vectors are learnt from the training text.
+        epochs: The most passes over the training text.
+        patience: Training stops after this many epochs with no gain in validation macro F1.
+        random_state: The seed of the vectors and the network.
 
     >>> texts, labels = ["appeal dismissed", "the notice was late"] * 6, ["conclusion", "other"] * 6
     >>> NeuralClassifier("cnn").fit(texts, labels).predict(["appeal dismissed"]).tolist()
@@ -114,7 +118,7 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         with neural.seeded(self.random_state):
             encoder = ENCODERS[self.encoder](vectors.shape[1])
             self.network_ = _Network(vectors, encoder, len(self.classes_))
-            self.scores_ = neural.train(
+            neural.train(
                 self.network_,
                 training,
                 lambda pair: nn.functional.cross_entropy(self.network_(pair[0]), pair[1]),

@@ -9,17 +9,17 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from reprolib.arrays import Array
-from reprolib.evaluation import Estimate, bootstrap, case_folds, ratio
+from reprolib.evaluation import Estimate, bootstrap, case_folds, f1_counts, f1_from_counts
 from reprolib.roles.forest import SamplingError
 from reprolib.roles.projection import summary_and_text
 from reprolib.text import Document
+from reprolib.text.labels import NO_ROLE, ROLES
 
 QUARTERS = 4
-IRC = ("issue", "reason", "conclusion")
 
 
 def sentence_table(cases: Iterable[Document], *, random_state: int = 0) -> pd.DataFrame:
-    """A row for each sentence of ``in_ext`` or ``bva``, with its ``case`` and ``quarter``.
+    """A row a sentence of ``cases`` from ``in_ext`` or ``bva``, with its ``case`` and ``quarter``.
 
     ``source`` is ``summary`` or ``full text``. The labels are in ``four-way`` and ``binary``.
     """
@@ -32,22 +32,30 @@ def sentence_table(cases: Iterable[Document], *, random_state: int = 0) -> pd.Da
         ],
         columns=["case", "source", "text", "four-way"],
     )
-    table["binary"] = np.where(table["four-way"] == "other", "other", "IRC")
+    table["binary"] = np.where(table["four-way"] == NO_ROLE, NO_ROLE, "IRC")
     folds = case_folds(table["case"], QUARTERS, random_state=random_state)
-    table["quarter"] = sum(n * table.index.isin(rows) for n, (_, rows) in enumerate(folds))
+    table["quarter"] = 0
+    for quarter, (_, rows) in enumerate(folds):
+        table.loc[rows, "quarter"] = quarter
     return table
 
 
-def run_quarter(model: Any, sentences: pd.DataFrame, task: str, quarter: int) -> dict[str, Any]:
+def run_quarter(model: Any, corpus: pd.DataFrame, task: str, quarter: int) -> dict[str, Any]:
     """Test on one quarter's summaries and full texts, validate on the next, and train on the rest.
 
-    Gives ``predicted``, indexed like ``sentences``, and the sampler's ``note``. Where the sampler
+    Gives ``predicted``, indexed like ``corpus``, and the sampler's ``note``. Where the sampler
     leaves nothing to learn from, the quarter has ``failed``, and has no predictions.
+
+    Args:
+        model: A classifier of texts. It gets the validation data if its ``fit`` takes them.
+        corpus: A :func:`sentence_table`.
+        task: ``four-way`` or ``binary``.
+        quarter: The one to test on, from 0 to 3.
     """
-    summaries = sentences[sentences["source"] == "summary"]
-    turn = (summaries["quarter"] - quarter) % QUARTERS
-    train, validation = summaries[turn > 1], summaries[turn == 1]
-    test = sentences[sentences["quarter"] == quarter]
+    summaries = corpus[corpus["source"] == "summary"]
+    quarters_after = (summaries["quarter"] - quarter) % QUARTERS
+    train, validation = summaries[quarters_after > 1], summaries[quarters_after == 1]
+    test = corpus[corpus["quarter"] == quarter]
     tuned = has_fit_parameter(model, "validation")
     options = {"validation": (validation["text"], validation[task])} if tuned else {}
     try:
@@ -62,7 +70,7 @@ def f1_gap(
     first: pd.DataFrame,
     second: pd.DataFrame,
     *,
-    roles: Sequence[str] = IRC,
+    roles: Sequence[str] = ROLES,
     against: Sequence[str] | None = None,
 ) -> Estimate:
     """Mean F1 of ``roles`` in ``first``, minus that of ``against`` (the same roles) in ``second``.
@@ -75,17 +83,17 @@ def f1_gap(
     1.000 [1.000, 1.000]
     """
     cases = sorted(set(first["case"].unique()) & set(second["case"].unique()))
-    counts = np.hstack([_tally(first, roles, cases), _tally(second, against or roles, cases)])
+    ours, theirs = _case_counts(first, roles, cases), _case_counts(second, against or roles, cases)
 
     def gap(totals: Array) -> Array:
-        f1 = ratio(2 * totals[..., 0], totals[..., 1] + totals[..., 2], empty=0)
+        f1 = f1_from_counts(totals, average=None)
         return np.asarray(f1[:, : len(roles)].mean(axis=1) - f1[:, len(roles) :].mean(axis=1))
 
-    return bootstrap(counts, gap)
+    return bootstrap(np.hstack([ours, theirs]), gap)
 
 
-def _tally(rows: pd.DataFrame, roles: Sequence[str], cases: list[Any]) -> Array:
+def _case_counts(rows: pd.DataFrame, roles: Sequence[str], cases: list[Any]) -> Array:
     """Cases x roles x (hits, true, predicted)."""
-    marks = [(rows["truth"] == role, rows["predicted"] == role) for role in roles]
-    frames = (pd.concat([true & guess, true, guess], axis=1) for true, guess in marks)
-    return np.stack([frame.groupby(rows["case"]).sum().loc[cases] for frame in frames], axis=1)
+    counts = f1_counts(rows["truth"], rows["predicted"], labels=roles)
+    rows_of = rows.groupby("case").indices
+    return np.array([counts[rows_of[case]].sum(axis=0) for case in cases])

@@ -1,18 +1,22 @@
-"""What a model can see of a sentence: its terms, its look, and its place in the decision.
+"""What a model can see of a sentence: its terms, its look, and its cohesion with the rest.
 
 Nothing here depends on capitals or line breaks, so a file gives one answer however it was saved.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
 
 from reprolib.arrays import Array
+from reprolib.learning.context import mean_cosines, neighbour_cosines
 from reprolib.roles.cues import CUE_OF, CUES
 from reprolib.text import Document, words
+
+MOST_TERMS = 50_000
 
 _CUE_COLUMN = {cue: column for column, cue in enumerate(CUES)}
 _DIGIT = re.compile(r"\d")
@@ -41,28 +45,21 @@ def terms(text: str) -> list[str]:
     ]
 
 
+def choose_vocabulary(documents: Sequence[Sequence[Sequence[str]]]) -> list[str]:
+    """The cue words, and the terms used in most documents: not one case's names."""
+    documents_using = Counter(term for document in documents for term in set(chain(*document)))
+    least = 3 if len(documents) >= 30 else 2
+    shared = [term for term, count in documents_using.items() if count >= least]
+    shared.sort(key=lambda term: (-documents_using[term], term))
+    return sorted({*shared[:MOST_TERMS], *CUE_OF})
+
+
 def cue_columns(vocabulary: Sequence[str]) -> sparse.csr_matrix:
     """The matrix that adds up a vocabulary's terms by cue class."""
     rows = [row for row, term in enumerate(vocabulary) if term in CUE_OF]
     columns = [_CUE_COLUMN[CUE_OF[vocabulary[row]]] for row in rows]
     shape = (len(vocabulary), len(CUES))
     return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
-
-
-def position(document: Document) -> Array:
-    """How far each sentence is from the start and from the end, in sentences and in words."""
-    before = np.arange(len(document.sentences))
-    read = np.cumsum([len(text.split()) + 1 for text in document.texts])
-    return np.column_stack(
-        [
-            before / len(before),
-            read / read[-1],
-            np.log1p(before),
-            np.log1p(before[::-1]),
-            np.log1p(read[-1] - read),
-            np.full(len(before), np.log(len(before))),
-        ]
-    )
 
 
 def form(document: Document) -> Array:
@@ -86,12 +83,9 @@ def form(document: Document) -> Array:
 
 
 def cohesion(vectors: sparse.csr_matrix) -> Array:
-    """Each sentence's likeness to its neighbours, and to the whole, its opening and its close."""
+    """Each sentence's cosine with its neighbours, and with the whole, its opening and its close."""
     count = vectors.shape[0]
-    neighbours = np.asarray(vectors[1:].multiply(vectors[:-1]).sum(axis=1)).ravel()
-    order = np.arange(count)
-    parts = np.column_stack([order >= 0, order < _ENDS, order >= count - _ENDS]).astype(np.float32)
-    with_others = vectors @ (vectors.T @ parts) - parts * (vectors.getnnz(axis=1) > 0)[:, None]
-    return np.column_stack(
-        [np.r_[0, neighbours], np.r_[neighbours, 0], with_others / parts.sum(axis=0)]
-    )
+    place = np.arange(count)
+    whole, opening, close = np.ones(count), place < _ENDS, place >= count - _ENDS
+    parts = np.column_stack([whole, opening, close]).astype(np.float32)
+    return np.column_stack([*neighbour_cosines(vectors), mean_cosines(vectors, parts)])

@@ -20,7 +20,7 @@ from sklearn.model_selection import ParameterGrid
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.roles.sentences import Examples, hold_out
+from reprolib.roles.validation import Examples, hold_out
 from reprolib.text import words
 
 SAMPLING = ("over", "under", "under with replacement", "SMOTE", "SMOTEENN", "SMOTETomek")
@@ -50,7 +50,7 @@ def forest_terms(text: str) -> tuple[str, ...]:
 
 
 class Resampler(BaseEstimator):
-    """One of ``SAMPLING``, as a step of a pipeline, that says what small classes did to it.
+    """A ``method`` of ``SAMPLING``, as a pipeline's step, that says what small classes did to it.
 
     SMOTE (Chawla et al., 2002) draws between an item and its five nearest classmates. A smaller
     class gets fewer, and ``note_`` says so, as it does when cleaning removes a whole class.
@@ -104,7 +104,14 @@ class Resampler(BaseEstimator):
 def forest_pipeline(
     sampling: str | None = None, *, trees: int = 100, random_state: int = 0, **forest: Any
 ) -> Pipeline:
-    """TF-IDF, then a sampler, which acts in training only, then the forest."""
+    """TF-IDF, then a sampler, which acts in training only, then the forest.
+
+    Args:
+        sampling: One of ``SAMPLING``, or None for no sampler.
+        trees: The size of the forest.
+        random_state: The seed of the sampler and the forest.
+        **forest: Other settings of ``RandomForestClassifier``.
+    """
     sampler = Resampler(sampling, random_state=random_state) if sampling else "passthrough"
     return Pipeline(
         [
@@ -118,8 +125,13 @@ def forest_pipeline(
 class TunedForest(ClassifierMixin, BaseEstimator):
     """A pipeline with the ``grid`` settings that are most accurate on validation data.
 
-    With ``move_threshold``, probabilities are also divided by a power of each class's frequency,
-    chosen for macro F1 on the same data. ``note_`` repeats what the sampler reported.
+    ``note_`` repeats what the sampler reported.
+
+    Args:
+        pipeline: By default, :func:`forest_pipeline` with no sampler.
+        grid: The values to try for each of the pipeline's settings; by default, ``GRID``.
+        move_threshold: Whether to divide probabilities by a power of each class's frequency,
+            chosen for macro F1 on the validation data.
 
     >>> texts, labels = ["appeal dismissed", "the notice was late"] * 6, ["conclusion", "other"] * 6
     >>> forest = TunedForest(forest_pipeline("over", trees=10)).fit(texts, labels)

@@ -9,6 +9,7 @@ Each step returns its output and a function that takes the output's gradient to 
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from math import ceil
 
 import numpy as np
 from scipy.special import softmax
@@ -60,12 +61,13 @@ class Network:
         self.weights = np.zeros(self.size, np.float32)
         for layer in self._layers(self.weights):
             layer[:-1] = generator.uniform(-1, 1, layer[:-1].shape) / np.sqrt(len(layer))
-        epochs = max(epochs, -(-LEAST_UPDATES // len(documents)))
+        epochs = max(epochs, ceil(LEAST_UPDATES / len(documents)))
         order = np.concatenate([generator.permutation(len(documents)) for _ in range(epochs)])
         # Drawing dropout masks would cost as much as the rest, so they are cut from one pool.
         widest = max(self.width, self.shapes[0][0])
         needed = max(map(len, documents)) * widest * (self.depth + 2)
         pool = generator.random(2 * needed, dtype=np.float32)
+        # Adam's running means of the gradient and of its square.
         mean, square = np.zeros_like(self.weights), np.zeros_like(self.weights)
         for step, index in enumerate(order, start=1):
             noise = pool[generator.integers(needed) :]
@@ -73,9 +75,10 @@ class Network:
             mean += 0.1 * (gradient - mean)
             square += 0.001 * (gradient * gradient + 1e-12 - square)
             rate = LEARNING_RATE * (1 - step / (len(order) + 1))
-            unbiased = rate * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+            # Both means start at zero, so the early steps correct for that bias.
+            corrected_rate = rate * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
             self.weights *= 1 - rate * WEIGHT_DECAY
-            self.weights -= unbiased * mean / np.sqrt(square)
+            self.weights -= corrected_rate * mean / np.sqrt(square)
         return self
 
     def _layers(self, vector: Array) -> list[Array]:
@@ -84,6 +87,7 @@ class Network:
         return [vector[start:end].reshape(shape) for (start, end), shape in cuts]
 
     def _forward(self, features: Array, gradient: Array, noise: Array | None) -> Step:
+        """The scores, and the backward pass that fills ``gradient``. ``noise`` makes dropout."""
         layers = zip(self._layers(self.weights), self._layers(gradient), strict=True)
 
         def dense(inputs: Array, dropout: float = 0) -> Step:
@@ -98,18 +102,18 @@ class Network:
         hidden, blocks = np.maximum(first, 0), []
         for _ in range(self.depth):
             gates, back_gates = dense(hidden, DROPOUT)
-            memory, back_memory = _remember(gates)
+            memory, back_memory = _minimal_gru(gates)
             mixed, back_mixed = dense(np.hstack([hidden, memory]))
-            hidden = hidden + np.maximum(mixed, 0)
+            hidden = hidden + np.maximum(mixed, 0)  # a residual connection
             blocks.append((back_gates, back_memory, back_mixed, mixed > 0))
         scores, back_scores = dense(hidden, DROPOUT)
 
         def backward(error: Array) -> Array:
             error = back_scores(error)
             for back_gates, back_memory, back_mixed, active in reversed(blocks):
-                both = back_mixed(error * active)
-                through_memory = back_gates(back_memory(both[:, self.width :]))
-                error = error + both[:, : self.width] + through_memory
+                # The error reaches a block's input by three paths.
+                directly, of_memory = np.hsplit(back_mixed(error * active), 2)
+                error = error + directly + back_gates(back_memory(of_memory))
             return back_first(error * (first > 0))
 
         return scores, backward
@@ -126,38 +130,47 @@ def _dense(inputs: Array, layer: Array, gradient: Array, mask: Array | None) -> 
     return inputs @ layer[:-1] + layer[-1], backward
 
 
-def _remember(gates: Array) -> Step:
+def _minimal_gru(gates: Array) -> Step:
     """memory[t] = keep[t] * memory[t - 1] + (1 - keep[t]) * new[t], half of it backwards."""
     width = gates.shape[1] // 2
     # The offsets give the units memories that start between two and fifty sentences long.
     offsets = np.tile(np.linspace(0, 2, width // 2, dtype=gates.dtype), 2)
-    keep = 0.5 + 0.5 * np.tanh(_turn(gates[:, :width]) + offsets)
-    new = np.tanh(_turn(gates[:, width:]))
+    keep = 0.5 + 0.5 * np.tanh(_reverse_half(gates[:, :width]) + offsets)
+    new = np.tanh(_reverse_half(gates[:, width:]))
     memory = scan(keep, (1 - keep) * new)
 
     def backward(error: Array) -> Array:
-        total = scan(np.roll(keep[::-1], 1, axis=0), _turn(error)[::-1].copy())[::-1] * (1 - keep)
-        # memory - new is keep * (the previous memory - new)
-        return np.hstack([_turn(2 * total * (memory - new)), _turn(total * (1 - new * new))])
+        # Each memory also feeds the next, so its error is the same recurrence run from the end:
+        # of_memory[t] = keep[t + 1] * of_memory[t + 1] + error[t]
+        next_keep = np.roll(keep, -1, axis=0)
+        of_memory = scan(next_keep[::-1], _reverse_half(error)[::-1].copy())[::-1]
+        of_new = of_memory * (1 - keep)
+        # The slope of keep is 2 * keep * (1 - keep), and it multiplies (memory[t - 1] - new).
+        # Since keep * (memory[t - 1] - new) equals memory - new, no earlier memory is needed.
+        of_keep_gate = 2 * of_new * (memory - new)
+        of_new_gate = of_new * (1 - new * new)  # the slope of tanh
+        return np.hstack([_reverse_half(of_keep_gate), _reverse_half(of_new_gate)])
 
-    return _turn(memory), backward
+    return _reverse_half(memory), backward
 
 
-def _turn(units: Array) -> Array:
+def _reverse_half(units: Array) -> Array:
     """Reverse time for the second half of the units."""
     half = units.shape[1] // 2
     return np.concatenate([units[:, :half], units[::-1, half:]], axis=1)
 
 
 def scan(keep: Array, added: Array) -> Array:
-    """Solve ``x[t] = keep[t] * x[t - 1] + added[t]`` in place, by joining steps in pairs.
+    """Solve ``x[t] = keep[t] * x[t - 1] + added[t]`` in place, without a loop over ``t``.
+
+    Two steps in a row are one step of the same form. So we join each even step to the odd one after
+    it, solve that problem of half the length, and then take one step on to each even place.
 
     >>> scan(np.full(3, 0.5), np.ones(3))
     array([1.  , 1.5 , 1.75])
     """
     if len(added) > 1:
-        pairs = len(added) // 2 * 2
-        odd = scan(keep[1::2] * keep[:pairs:2], keep[1::2] * added[:pairs:2] + added[1::2])
-        added[1::2] = odd
-        added[2::2] += keep[2::2] * odd[: (len(added) - 1) // 2]
+        even, odd = slice(0, len(added) - 1, 2), slice(1, None, 2)
+        added[odd] = scan(keep[odd] * keep[even], keep[odd] * added[even] + added[odd])
+        added[2::2] += keep[2::2] * added[1:-1:2]
     return added

@@ -1,32 +1,35 @@
 """Carry roles from a summary to its full text, which Xu et al. (2020) did by hand."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from reprolib.corpora import role_of, roles_of
 from reprolib.text import Document
 from reprolib.text.alignment import align
+from reprolib.text.labels import NO_ROLE
 
 # A sentence that two summary sentences draw on takes the rarer role.
-_PRECEDENCE = {"issue": 3, "conclusion": 2, "reason": 1, "other": -1}
+_PRECEDENCE = {"issue": 3, "conclusion": 2, "reason": 1, NO_ROLE: -1}
 
 
 def project_labels(summary: Document, document: Document, *, threshold: float = 0.6) -> Document:
     """Label each sentence like the summary sentence made from it, and the rest ``"other"``.
 
-    ``threshold`` is the share of a summary sentence's words that must be found in the full text.
+    Args:
+        summary: A document with labelled sentences.
+        document: The full text.
+        threshold: The share of a summary sentence's words that must be found in the full text.
 
     >>> summary = Document.from_sentences(["Appeal dismissed."], labels=["conclusion"])
     >>> full = Document.from_text("The notice was late. Appeal dismissed with costs.")
     >>> project_labels(summary, full).labels
     ['other', 'conclusion']
     """
-    labels = ["other"] * len(document.sentences)
+    labels = [NO_ROLE] * len(document.sentences)
     sources = align(summary.texts, document.texts, threshold=threshold)
     for label, found in zip(summary.labels, sources, strict=True):
         for index in found:
-            labels[index] = max(labels[index], label or "other", key=_rank)
-    return with_labels(document, labels)
+            labels[index] = max(labels[index], label or NO_ROLE, key=_rank)
+    return document.with_labels(labels)
 
 
 def summary_and_text(case: Document) -> tuple[Document, Document]:
@@ -36,7 +39,7 @@ def summary_and_text(case: Document) -> tuple[Document, Document]:
     each taken once, and their roles are projected.
     """
     if case.meta["corpus"] == "bva":
-        text = with_labels(case, roles_of(case))
+        text = case.with_labels(roles_of(case))
         chosen = [new for new, old in zip(text.sentences, case.labels, strict=True) if old]
         return replace(text, sentences=tuple(chosen)), text
     roles: dict[str, str] = {}
@@ -45,12 +48,6 @@ def summary_and_text(case: Document) -> tuple[Document, Document]:
             roles.setdefault(sentence, role_of(section, "in-ext"))
     summary = Document.from_sentences(list(roles), labels=list(roles.values()), id=case.id)
     return summary, project_labels(summary, case)
-
-
-def with_labels(document: Document, labels: Sequence[str]) -> Document:
-    """The same document with other labels."""
-    pairs = zip(document.sentences, labels, strict=True)
-    return replace(document, sentences=tuple(s._replace(label=label) for s, label in pairs))
 
 
 def _rank(label: str) -> int:

@@ -1,38 +1,35 @@
 """A stronger extractor: one model reads each sentence, and a second reads the first in context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.ndimage import convolve1d, gaussian_filter1d
-from sklearn.preprocessing import normalize
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
+from reprolib.learning import storage
+from reprolib.learning.context import position
+from reprolib.learning.stacking import fit_first_stage, linear_scores
+from reprolib.learning.tfidf import inverse_document_frequency, tfidf
 from reprolib.summaries.cues import LEARNT_FROM, find_cues
 from reprolib.summaries.extracts import Extract
-from reprolib.summaries.features import HASHES, cohesion, likeness, phrase_counts
+from reprolib.summaries.features import HASHES, cohesion, phrase_counts, relative_cosines
 from reprolib.summaries.memo import lengths, once_per_document
 from reprolib.summaries.selection import cover
 from reprolib.summaries.summariser import Selection, Summariser, in_sections
 from reprolib.text import Document
 
-FORMAT = 1
-_INNER_FOLDS = 5
-_FITTED = (
-    "terms_",
-    "rarity_",
-    "weights_",
-    "base_",
-    "mean_",
-    "scale_",
-    "anchors_",
-    "dual_",
-    "ratio_",
-)
-_BEFORE = np.array([0, 0, 0, 0, 1, 0.6, 0.3])
+FORMAT = 2  # the features are part of the format
+_FITTED = ("terms_", "idf_", "linear_", "mean_", "scale_", "anchors_", "dual_", "base_", "ratio_")
+_FOLDS = 5
+_PENALTY, _KERNEL_PENALTY = 3, 6
+_GAMMA = 0.7  # of the Gaussian kernel, before it is divided by the number of features
+_BATCH = 2000  # sentences whose kernel is held at once
+_PREVIOUS_THREE = np.array([0, 0, 0, 0, 1, 0.6, 0.3])  # a filter: the nearest counts most
+_CUE_REACH = 30  # sentences; a cue further back is as good as none
 
 
 class Extractor(Summariser):
@@ -40,10 +37,15 @@ class Extractor(Summariser):
 
     The first stage is ridge regression on a sentence's phrases. It predicts whether the sentence
     is extracted, under which heading, and its label where the training documents have labels. The
-    second is kernel ridge regression, on ``anchors`` training sentences, over those predictions
-    for the sentence and its neighbours, with position, cohesion and cue phrases. It learns from
-    predictions made for held-out cases. ``brevity`` favours short sentences, which cost less of
-    the budget, and ``novelty`` is the control of redundancy in :func:`cover`.
+    second is kernel ridge regression over those predictions for the sentence and its neighbours,
+    with position, cohesion and cue phrases. It learns from predictions made for held-out cases.
+
+    Args:
+        max_terms: How many phrases the first stage knows: those used in most cases.
+        anchors: How many training sentences the kernel compares a sentence with.
+        brevity: How much to favour short sentences, which cost less of the budget.
+        novelty: The control of redundancy in :func:`cover`.
+        random_state: The seed that draws the anchors.
     """
 
     def __init__(
@@ -62,7 +64,7 @@ class Extractor(Summariser):
         self.random_state = random_state
 
     def fit(self, extracts: Sequence[Extract]) -> Self:
-        """Fit both stages. This takes extracts of at least two cases."""
+        """Fit both stages, on ``extracts`` of at least two cases."""
         if len(extracts) < 2:
             raise InputError(f"the extractor needs extracts of 2 cases, and got {len(extracts)}")
         super().fit(extracts)
@@ -74,27 +76,25 @@ class Extractor(Summariser):
         if not len(self.terms_):
             raise InputError("the training cases have no word in common")
         counts = sparse.vstack([phrase_counts(d) for d in documents], format="csr")[:, self.terms_]
-        self.rarity_ = 1 + np.log(counts.shape[0] / counts.getnnz(axis=0))
-        phrases, targets = self._weighted(counts), _targets(extracts)
-        self.base_ = targets.mean(axis=0)
-        self.weights_ = _ridge(phrases, targets - self.base_)
+        self.idf_ = inverse_document_frequency(counts)
+        vectors, targets = tfidf(counts, self.idf_), _targets(extracts)
 
         case = np.repeat(np.arange(len(documents)), [len(d.sentences) for d in documents])
-        held_out = np.zeros_like(targets)
-        for fold in range(min(_INNER_FOLDS, len(documents))):
-            test = case % _INNER_FOLDS == fold
-            base = targets[~test].mean(axis=0)
-            held_out[test] = phrases[test] @ _ridge(phrases[~test], targets[~test] - base) + base
+        held_out, self.linear_ = fit_first_stage(vectors, targets, case % _FOLDS, penalty=_PENALTY)
+        # Those scores are centred on zero, and the second stage reads them as chances.
+        held_out += targets.mean(axis=0)
+        self.linear_[-1] += targets.mean(axis=0)
         table = np.vstack([_in_context(d, held_out[case == n]) for n, d in enumerate(documents)])
-        self._fit_kernel(table, targets[:, 0] - self.base_[0])
+        self._fit_second_stage(table, targets[:, 0])
         return self
 
     def scores(self, document: Document) -> Array:
         """Each sentence's estimated chance of being in an extract."""
-        phrases = self._weighted(phrase_counts(document)[:, self.terms_])
-        table = _in_context(document, phrases @ self.weights_ + self.base_)
-        chances = np.concatenate([block @ self.dual_ for block in self._kernel(table)])
-        return np.asarray(chances + self.base_[0])
+        vectors = tfidf(phrase_counts(document)[:, self.terms_], self.idf_)
+        table = self._standardise(_in_context(document, linear_scores(vectors, self.linear_)))
+        batches = np.split(table, range(_BATCH, len(table), _BATCH))
+        chances = np.concatenate([self._kernel(batch) @ self.dual_ for batch in batches])
+        return np.asarray(chances + self.base_)
 
     def select(self, document: Document, *, words: float | None = None) -> Selection:
         chances = self.scores(document) - self.brevity * np.log((1 + lengths(document)) / 25)
@@ -102,53 +102,62 @@ class Extractor(Summariser):
         return in_sections(document, cover(document, chances, budget, novelty=self.novelty))
 
     def save(self, path: Path) -> None:
-        """Write the fitted model as plain arrays, which hold no text and run no code."""
-        arrays = {name: np.asarray(getattr(self, name)) for name in _FITTED}
-        arrays |= {name: arrays[name].astype(np.float16) for name in ("weights_", "anchors_")}
-        with path.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, format=FORMAT, **arrays)
+        """Write the fitted model to ``path``, as an npz of plain arrays that hold no text."""
+        arrays = {name: getattr(self, name) for name in _FITTED} | {"format": FORMAT}
+        arrays |= {name: arrays[name].astype(np.float16) for name in ("linear_", "anchors_")}
+        storage.write_arrays(path, arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Read what :meth:`save` wrote."""
+        """Read what :meth:`save` wrote to ``path``."""
         model = cls()
-        with np.load(path) as arrays:
-            if arrays.get("format") != FORMAT:
-                raise InputError(f"{path}: not an extractor in format {FORMAT}")
-            for name in _FITTED:
-                values = arrays[name]
-                setattr(model, name, values.astype(np.float32) if values.itemsize == 2 else values)
+        with storage.loading(path, "an extractor"):
+            arrays = storage.read_arrays(path)
+            storage.check_format(arrays["format"].item(), newest=FORMAT)
+            if arrays["format"] < FORMAT:
+                raise InputError("this extractor was fitted on other features: fit it again")
+            [terms], [anchors, columns] = arrays["terms_"].shape, arrays["anchors_"].shape
+            model.terms_ = storage.finite_array(arrays["terms_"], terms)
+            model.idf_ = storage.finite_array(arrays["idf_"], terms)
+            model.linear_ = storage.finite_array(arrays["linear_"], terms + 1, None)
+            model.mean_ = storage.finite_array(arrays["mean_"], columns)
+            model.scale_ = storage.finite_array(arrays["scale_"], columns)
+            model.anchors_ = storage.finite_array(arrays["anchors_"], anchors, columns).astype("f4")
+            model.dual_ = storage.finite_array(arrays["dual_"], anchors)
+            model.base_ = storage.number(arrays["base_"].item())
+            model.ratio_ = storage.number(arrays["ratio_"].item())
+            storage.require(model.terms_.dtype.kind == "i" and model.ratio_ > 0)
+            storage.require((model.idf_ > 0).all() and (model.scale_ > 0).all())
+            storage.finite_array(model.scores(Document.from_sentences(["It is void."])), 1)
         return model
 
-    def _weighted(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        counts.data = (1 + np.log(counts.data)) * self.rarity_[counts.indices]
-        return normalize(counts)
-
-    def _fit_kernel(self, table: Array, target: Array, *, penalty: float = 6) -> None:
+    def _fit_second_stage(self, table: Array, chosen: Array) -> None:
         """Kernel ridge regression in Nyström's approximation, which is linear in the sentences."""
-        self.mean_, self.scale_ = table.mean(axis=0), np.maximum(table.std(axis=0), 0.01)
-        drawn = table[
-            np.random.default_rng(self.random_state).permutation(len(table))[: self.anchors]
-        ]
-        self.anchors_ = self._standard(drawn).astype(np.float16).astype(np.float32)  # as saved
-        system = penalty * np.vstack(list(self._kernel(drawn))) + 0.01 * np.eye(len(drawn))
-        moments, done = np.zeros(len(drawn)), 0
-        for block in self._kernel(table):
-            system += block.T @ block
-            moments += block.T @ target[done : done + len(block)]
-            done += len(block)
-        self.dual_ = np.linalg.solve(system, moments)
+        from sklearn.kernel_approximation import Nystroem
+        from sklearn.linear_model import Ridge
 
-    def _standard(self, table: Array) -> Array:
+        self.mean_, self.scale_ = table.mean(axis=0), np.maximum(table.std(axis=0), 0.01)
+        self.base_ = float(chosen.mean())
+        rows = self._standardise(table).astype(np.float16).astype(np.float32)  # as they are saved
+        nystroem = Nystroem(
+            gamma=_GAMMA / rows.shape[1],
+            n_components=min(self.anchors, len(rows)),
+            random_state=self.random_state,
+        )
+        ridge = Ridge(_KERNEL_PENALTY, fit_intercept=False, copy_X=False)
+        ridge.fit(nystroem.fit_transform(rows), chosen - self.base_)
+        # Both steps after the kernel are linear, so they fold into one weight for each anchor.
+        self.anchors_ = nystroem.components_
+        self.dual_ = nystroem.normalization_.T @ ridge.coef_.astype(float)
+
+    def _standardise(self, table: Array) -> Array:
         return np.asarray(np.clip((table - self.mean_) / self.scale_, -5, 5), dtype=np.float32)
 
-    def _kernel(self, table: Array) -> Iterator[Array]:
-        """Each row's similarity to the anchors, in blocks that stay small."""
-        for start in range(0, len(table), 2000):
-            rows = self._standard(table[start : start + 2000])
-            distance = np.square(rows).sum(axis=1)[:, None] - 2 * rows @ self.anchors_.T
-            distance += np.square(self.anchors_).sum(axis=1)
-            yield np.exp(-0.7 * distance / table.shape[1]).astype(float)
+    def _kernel(self, rows: Array) -> Array:
+        """The Gaussian kernel between each row and each anchor."""
+        squared_distance = np.square(rows).sum(axis=1)[:, None] - 2 * rows @ self.anchors_.T
+        squared_distance += np.square(self.anchors_).sum(axis=1)
+        return np.asarray(np.exp(-_GAMMA * squared_distance / rows.shape[1]))
 
 
 def _targets(extracts: Sequence[Extract]) -> Array:
@@ -163,64 +172,44 @@ def _targets(extracts: Sequence[Extract]) -> Array:
     return np.column_stack(columns).astype(float)
 
 
-def _ridge(
-    rows: sparse.csr_matrix, targets: Array, *, penalty: float = 3, steps: int = 15
-) -> Array:
-    """Ridge weights by conjugate gradients, for all targets in each pass over the rows."""
-    residual = rows.T @ targets
-    weights, direction = np.zeros_like(residual), residual.copy()
-    size = np.square(residual).sum(axis=0) + 1e-30
-    for _ in range(steps):
-        pushed = rows.T @ (rows @ direction) + penalty * direction
-        step = size / ((direction * pushed).sum(axis=0) + 1e-30)
-        weights += step * direction
-        residual -= step * pushed
-        previous, size = size, np.square(residual).sum(axis=0) + 1e-30
-        direction = residual + size / previous * direction
-    return np.asarray(weights)
-
-
 def _smooth(columns: Array, width: float) -> Array:
     return np.asarray(gaussian_filter1d(columns, width, axis=0))
 
 
-def _in_context(document: Document, first: Array) -> Array:
-    """The second stage's view: the first stage's predictions here, nearby and so far."""
-    strong = np.clip(first - 0.2, 0, 1) ** 2 + 1e-6
+def _in_context(document: Document, scores: Array) -> Array:
+    """The second stage's input: the first stage's ``scores`` here, nearby and so far."""
+    confident = np.clip(scores - 0.2, 0, 1) ** 2 + 1e-6  # next to nothing for a weak score
     return np.column_stack(
         [
-            _unlearnt(document),
-            first,
-            _smooth(first, 2),
-            _smooth(first, 8) - first.mean(axis=0),
-            convolve1d(first, _BEFORE, axis=0, mode="constant"),
-            convolve1d(first, _BEFORE[::-1], axis=0, mode="constant"),
-            np.cumsum(strong, axis=0) / strong.sum(axis=0),
-            *(likeness(document, weights) for weights in strong.T),
+            _fixed_features(document),
+            scores,
+            _smooth(scores, 2),
+            _smooth(scores, 8) - scores.mean(axis=0),
+            convolve1d(scores, _PREVIOUS_THREE, axis=0, mode="constant"),
+            convolve1d(scores, _PREVIOUS_THREE[::-1], axis=0, mode="constant"),
+            np.cumsum(confident, axis=0) / confident.sum(axis=0),  # the share that has gone by
+            relative_cosines(document, confident),
         ]
     ).astype(np.float32)
 
 
 @once_per_document
-def _unlearnt(document: Document) -> Array:
-    sizes = lengths(document)
-    place, count, size = np.arange(len(sizes)), len(sizes), np.log1p(sizes)
-    wording = np.column_stack([size, *cohesion(document).values()])
+def _fixed_features(document: Document) -> Array:
+    """What needs no first stage: position, length, cohesion and cue phrases."""
+    log_length = np.log1p(lengths(document))
+    wording = np.column_stack([log_length, *cohesion(document).values()])
     cues = np.column_stack([find_cues(document)[kind] for kind in LEARNT_FROM])
-    last_cue = np.maximum.accumulate(np.where(cues > 0, place[:, None], -30), axis=0)
+    place = np.arange(len(cues))[:, None]
+    last_cue = np.maximum.accumulate(np.where(cues > 0, place, -_CUE_REACH), axis=0)
     return np.column_stack(
         [
-            place / count,
-            (np.cumsum(sizes) - sizes) / max(sizes.sum(), 1),
-            np.log1p(place),
-            np.log1p(count - place),
-            np.full(count, np.log(count)),
-            np.r_[0, size[:-1]],
-            np.r_[size[1:], 0],
+            position(lengths(document)),
+            np.append(0, log_length[:-1]),
+            np.append(log_length[1:], 0),
             wording,
             _smooth(wording, 2.5),
             cues,
             _smooth(cues, 2),
-            np.log1p(np.minimum(place[:, None] - last_cue, 30)),
+            np.log1p(np.minimum(place - last_cue, _CUE_REACH)),
         ]
     ).astype(np.float32)

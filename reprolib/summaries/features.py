@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import normalize
 
 from reprolib.arrays import Array
+from reprolib.learning.context import mean_cosines, neighbour_cosines
+from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfidf
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import SECTIONS, find_sections
 from reprolib.text import Document, label_spans, stop_words
@@ -82,39 +83,37 @@ def topics(document: Document) -> sparse.csr_matrix:
     """Unit TF-IDF vectors within the document, whose products are cosine similarities."""
     stop = stop_words(document.language)
     counts = _counted([[w[:_ROOT] for w in s if w not in stop] for s in sentence_words(document)])
-    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + counts.getnnz(axis=0)))
-    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
-    return normalize(counts)
+    return tfidf(counts, inverse_document_frequency(counts))
 
 
-def likeness(document: Document, weights: Array) -> Array:
-    """Each sentence's mean similarity to the others, as weighted; 1 is the document's average."""
+def relative_cosines(document: Document, weights: Array) -> Array:
+    """:func:`mean_cosines` for each column of ``weights``, where 1 is the document's average."""
     vectors = topics(document)
-    own = vectors.getnnz(axis=1) > 0
-    similarity = vectors @ (vectors.T @ weights) - own * weights
-    usual = (np.square(vectors.sum(axis=0)).sum() - own.sum()) / len(weights) ** 2
-    return np.asarray(similarity / max(weights.sum(), 1e-9) / max(usual, 1e-3))
+    average = mean_cosines(vectors, np.ones((len(weights), 1))).mean()
+    return np.asarray(mean_cosines(vectors, weights) / max(average, 1e-3))
 
 
 @once_per_document
 def cohesion(document: Document) -> Columns:
     """How a sentence's wording stands to the rest of its document."""
-    vectors, sentences = topics(document), roots(document)
+    sentences = roots(document)
     place, edge = np.arange(len(sentences)), max(5, len(sentences) // 10)
-    neighbours = np.asarray(vectors[1:].multiply(vectors[:-1]).sum(axis=1)).ravel()
+    parts = np.column_stack([np.ones(len(place)), place < edge, place >= len(place) - edge])
+    with_whole, with_opening, with_close = relative_cosines(document, parts).T
+    with_previous, with_next = neighbour_cosines(topics(document))
     pairs, stop = pair_counts(document), stop_words(document.language)
-    spread = Counter(chain.from_iterable(map(set, sentences)))
+    sentences_using = Counter(chain.from_iterable(map(set, sentences)))
     first_use = {root: n for n in place[::-1] for root in sentences[n]}
     size = np.maximum([len(sentence) for sentence in sentences], 1)
     return {
-        "central": likeness(document, np.ones(len(place))),
-        "like opening": likeness(document, 1.0 * (place < edge)),
-        "like close": likeness(document, 1.0 * (place >= len(place) - edge)),
-        "like previous": np.r_[0, neighbours],
-        "like next": np.r_[neighbours, 0],
+        "central": with_whole,
+        "like opening": with_opening,
+        "like close": with_close,
+        "like previous": with_previous,
+        "like next": with_next,
         "repeated pairs": pairs @ (pairs.getnnz(axis=0) > 1) / size,
         "new words": [sum(first_use[r] == n for r in s) for n, s in enumerate(sentences)] / size,
-        "rare words": [sum(spread[root] == 1 for root in s) for s in sentences] / size,
+        "rare words": [sum(sentences_using[root] == 1 for root in s) for s in sentences] / size,
         "numbers": 1 - [sum(map(str.isalpha, s)) for s in sentences] / size,
         "stop words": [sum(map(stop.__contains__, s)) for s in sentence_words(document)] / size,
         "word length": [sum(map(len, s)) for s in sentences] / size,
@@ -127,11 +126,8 @@ def hashed(sentences: Iterable[Sequence[str]]) -> sparse.csr_matrix:
 
 
 def _counted(sentences: Sequence[Sequence[Any]]) -> sparse.csr_matrix:
-    numbers: dict[Any, int] = {}
-    columns = [numbers.setdefault(term, len(numbers)) for terms in sentences for term in terms]
-    rows = np.repeat(np.arange(len(sentences)), [len(terms) for terms in sentences])
-    shape = (len(sentences), len(numbers) or 1)
-    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape=shape)
+    """Counts of the sentences' own terms."""
+    return count_terms(sentences, dict.fromkeys(chain(*sentences))).astype(float)
 
 
 def _runs(values: Array) -> tuple[Array, Array]:

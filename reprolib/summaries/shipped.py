@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from reprolib.errors import InputError
 from reprolib.summaries.extractor import Extractor
 from reprolib.summaries.extracts import Extract, reference_extract
 from reprolib.text import Document
@@ -28,15 +29,15 @@ def training_cases(*, sample: bool = False) -> list[Document]:
 
 def _in_common_terms(extract: Extract) -> Extract:
     """Without a corpus's own labels and headings, which would only tell the corpora apart."""
-    unlabelled = tuple(sentence._replace(label=None) for sentence in extract.document.sentences)
     filed = [
         label if kept else "" for label, kept in zip(extract.labels, extract.chosen, strict=True)
     ]
-    document = replace(extract.document, sentences=unlabelled)
-    return replace(extract, document=document, filed_under=tuple(filed))
+    return replace(extract, document=extract.document.with_labels(None), filed_under=tuple(filed))
 
 
-def remake(path: Path = PATH, *, sample: bool = False) -> None:
-    """Fit the extractor again, and save it."""
+def remake(out: Path = PATH, *, sample: bool = False) -> None:
+    """Fit the extractor again and write it to ``out``; ``sample`` tries it on fictional cases."""
+    if sample and out.resolve() == PATH.resolve():
+        raise InputError("a model of the sample must not replace the shipped one: name a file")
     extracts = [_in_common_terms(reference_extract(case)) for case in training_cases(sample=sample)]
-    Extractor(max_terms=30_000, anchors=1200).fit(extracts).save(path)
+    Extractor(max_terms=30_000, anchors=1200).fit(extracts).save(out)

@@ -2,12 +2,11 @@ import pytest
 
 from reprolib import corpora
 from reprolib.roles import ContextModel
-from reprolib.roles.projection import with_labels
 
 
 @pytest.fixture(scope="session")
 def cases():
-    return [with_labels(case, corpora.roles_of(case)) for case in corpora.build(sample=True)]
+    return [case.with_labels(corpora.roles_of(case)) for case in corpora.build(sample=True)]
 
 
 @pytest.fixture(scope="session")

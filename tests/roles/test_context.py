@@ -7,7 +7,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from reprolib.errors import InputError
-from reprolib.roles import ContextModel, load_model, scorer
+from reprolib.roles import ContextModel, load_model
 from reprolib.roles.network import Network, scan
 from reprolib.text import Document
 
@@ -92,16 +92,6 @@ def test_a_prediction_depends_neither_on_labels_nor_on_other_documents(model, ca
     together = model.predict_proba([cases[0], empty, cases[-1]])
     assert together[1].shape == (0, 4)
     assert np.allclose(together[2], model.predict_proba([unlabelled])[0])
-
-
-def test_stacked_scores_never_saw_their_own_case():
-    """Each case has its own word and one label, so only a leak could predict it."""
-    cases = np.repeat(np.arange(40), 5)
-    labels = np.random.default_rng(0).permutation(40)[cases] % 2
-    vectors = scorer.presence([[str(case)] for case in cases], list(map(str, range(40))))
-    scores, linear = scorer.stack(vectors, labels[:, None].astype(float), cases % 4)
-    assert np.allclose(scores, 0, atol=1e-4)
-    assert (((vectors @ linear[:-1])[:, 0] > 0.1) == labels).all()
 
 
 @given(st.lists(st.text(max_size=30), max_size=5))

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from imblearn.pipeline import make_pipeline
 from sklearn.base import BaseEstimator
+from sklearn.metrics import f1_score
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -10,12 +12,11 @@ from reprolib import corpora
 from reprolib.errors import InputError
 from reprolib.learning import neural
 from reprolib.learning.embeddings import read_glove
-from reprolib.roles.comparison import cross_predict, role_models
+from reprolib.roles.comparison import SentenceBySentence, cross_predict, role_models
 from reprolib.roles.deep import ENCODERS, NeuralClassifier
-from reprolib.roles.experiment import run_quarter, sentence_table
+from reprolib.roles.experiment import f1_gap, run_quarter, sentence_table
 from reprolib.roles.forest import SAMPLING, Resampler, SamplingError, TunedForest, forest_pipeline
 from reprolib.roles.projection import project_labels
-from reprolib.roles.sentences import SentenceBySentence
 from reprolib.text import Document
 
 LINE = [[x] for x in range(13)]
@@ -92,6 +93,22 @@ def test_no_sentence_of_a_test_case_reaches_training_or_validation(sentences, qu
     predicted = run_quarter(Spy(), by_case, "four-way", quarter)["predicted"]
     assert set(predicted) == {"new"}
     assert set(by_case.loc[predicted.index, "source"]) == {"summary", "full text"}
+
+
+def test_a_gap_compares_macro_f1_on_the_cases_that_both_sides_have():
+    generator, roles = np.random.default_rng(0), ["issue", "reason", "conclusion"]
+
+    def rows(cases, size):
+        truth, predicted = generator.choice([*roles, "other"], (2, size))
+        case = generator.integers(cases, size=size)
+        return pd.DataFrame({"case": case, "truth": truth, "predicted": predicted})
+
+    first, second = rows(8, 200), rows(10, 300)
+    ours, theirs = (
+        f1_score(side["truth"], side["predicted"], labels=roles, average="macro")
+        for side in (first, second[second["case"] < 8])
+    )
+    assert f1_gap(first, second).value == pytest.approx(ours - theirs)
 
 
 def test_cross_validation_tests_unseen_cases_even_when_one_is_repeated():

@@ -13,9 +13,8 @@ from reprolib import corpora
 from reprolib.cli import app
 from reprolib.errors import InputError
 from reprolib.readers.decisions import read_decision
-from reprolib.roles import default_model
-from reprolib.roles.storage import SHIPPED
-from reprolib.roles.teaching import held_out_cases, training_corpora
+from reprolib.roles import default_model, load_model, shipped
+from reprolib.roles.training_data import held_out_cases, training_corpora
 from reprolib.text import Document
 
 # Fictional, model-written decisions: the facts, the issue, the reasons and the ruling.
@@ -58,7 +57,7 @@ def decision(tmp_path):
 
 
 def test_the_shipped_model_is_small():
-    assert SHIPPED.stat().st_size <= 5_000_000
+    assert shipped.PATH.stat().st_size <= 5_000_000
 
 
 @pytest.mark.parametrize("country", DECISIONS)
@@ -95,6 +94,13 @@ def test_no_test_case_is_in_the_shipped_models_training():
     for name, test in (("build", "build dev"), ("uk-abs", "uk-abs test")):
         seen, unseen = ({case.id for case in side} for side in (training[name], tests[test]))
         assert seen and unseen and not seen & unseen
+
+
+def test_the_recipe_runs_on_the_sample_and_keeps_the_shipped_model(tmp_path):
+    with pytest.raises(InputError, match="must not replace the shipped one"):
+        shipped.remake(sample=True)
+    shipped.remake(tmp_path / "m", sample=True)
+    assert load_model(tmp_path / "m").get_params() == default_model().get_params()
 
 
 def test_json_gives_each_sentence_its_place_and_role(decision):

@@ -5,9 +5,10 @@ from random import Random
 
 from reprolib import corpora
 from reprolib.roles.cues import CUE_OF
-from reprolib.roles.projection import project_labels, summary_and_text, with_labels
+from reprolib.roles.projection import project_labels, summary_and_text
 from reprolib.text import Document, label_spans, words
 from reprolib.text.rulings import announced_ruling, states_ruling
+from reprolib.text.voices import OWN_VIEW, REPORTS_ARGUMENT
 
 UNKNOWN = "unknown"
 # These stay apart in training, since knowing facts from argument helps to place the rest.
@@ -42,11 +43,7 @@ _STATES_ISSUE = re.compile(
     r"|\bat issue\b.{0,30}\bis whether\b",
     re.IGNORECASE,
 )
-_REPORTS_ARGUMENT = re.compile(r"\b(?:submit(?:s|ted)?|contend(?:s|ed)?|argue[sd]?) that\b")
-_STATES_HOLDING = re.compile(
-    r"\b[Ii]n (?:my|our) (?:view|opinion|judgment)|\bIt follows\b|\bFor th[eo]se reasons\b"
-    r"|\b(?:I|[Ww]e) (?:\w+ ){0,2}(?:conclude|hold|find|consider|satisfied|persuaded)\b"
-)
+_INFERS = re.compile(r"\bIt follows\b|\bFor th[eo]se reasons\b")
 
 
 def training_corpora(*, sample: bool = False) -> dict[str, list[Document]]:
@@ -73,7 +70,7 @@ def held_out_cases(*, sample: bool = False) -> dict[str, list[Document]]:
 def _build(split: str, sample: bool) -> list[Document]:
     names = DETAIL | corpora.ROLES["build"]
     return [
-        with_labels(case, [names[str(label)] for label in case.labels])
+        case.with_labels([names[str(label)] for label in case.labels])
         for case in corpora.build(sample=sample)
         if case.meta["split"] == split
     ]
@@ -83,34 +80,32 @@ def _from_extracts(case: Document) -> Document:
     """Projected roles, and every sentence that the corpus itself calls a ruling."""
     projected = summary_and_text(case)[1].labels
     pairs = zip(case.labels, projected, strict=True)
-    return with_labels(case, ["conclusion" if own == "RPC" else str(role) for own, role in pairs])
+    return case.with_labels(["conclusion" if own == "RPC" else str(role) for own, role in pairs])
 
 
 def _from_press_summary(case: Document) -> Document:
     """Weak labels: reasons are projected from the summary, and rules find issues and rulings."""
     summary = Document.from_lines(case.meta["summary"])
     ruling = announced_ruling(summary).evidence
-    roles = [
-        "issue"
-        if _STATES_ISSUE.search(sentence.text)
-        else "reason"
-        if ruling and sentence.start > ruling.start
-        else "other"
-        for sentence in summary.sentences
-    ]
-    projected = project_labels(with_labels(summary, roles), case, threshold=_PARAPHRASE)
+    roles = []
+    for sentence in summary.sentences:
+        if _STATES_ISSUE.search(sentence.text):
+            roles.append("issue")
+        else:  # a press summary gives its reasons after the ruling
+            roles.append("reason" if ruling and sentence.start > ruling.start else "other")
+    projected = project_labels(summary.with_labels(roles), case, threshold=_PARAPHRASE)
     labels: list[str] = []
     for text, label in zip(case.texts, map(str, projected.labels), strict=True):
         if states_ruling(text):
             label = "conclusion"
         elif _STATES_ISSUE.search(text):
             label = "issue"
-        elif _REPORTS_ARGUMENT.search(text) and "we" not in _cues(text):
+        elif REPORTS_ARGUMENT.search(text) and "we" not in _cues(text):
             label = "argument"
         elif label == "other" and _may_have_role(text, labels[-2:]):
             label = UNKNOWN
         labels.append(label)
-    return with_labels(case, labels)
+    return case.with_labels(labels)
 
 
 def _may_have_role(text: str, before: list[str]) -> bool:
@@ -123,7 +118,8 @@ def _may_have_role(text: str, before: list[str]) -> bool:
     return bool(
         ("conclusion" in before and cues & {"disposed", "dispose", "costs"})
         or ("issue" in before and ("whether" in cues or "?" in text))
-        or _STATES_HOLDING.search(text)
+        or OWN_VIEW.search(text)
+        or _INFERS.search(text)
     )
 
 
@@ -147,7 +143,7 @@ def _from_parts(case: Document) -> Document:
     for index, text in enumerate(document.texts):
         if labels[index] != "conclusion" and _STATES_ISSUE.search(text):
             labels[index] = "issue"
-    return with_labels(document, labels)
+    return document.with_labels(labels)
 
 
 def _abridged(case: Document) -> Document:
