@@ -140,7 +140,7 @@ class Scan:
         """Each protected stretch, with its currency sign and the brackets that it leaves open."""
         text, spans, reached = self.text, [], 0
         for start, end in self.offsets.tolist():
-            brackets = [] if text[start:end].isalpha() else ["()", "[]"]
+            brackets = [] if text[start:end].isalpha() else [("(", ")"), ("[", "]")]
             for opener, closer in brackets:
                 inner = text[start:end]
                 if closer in inner.partition(opener)[0] and text[reached:start].endswith(opener):

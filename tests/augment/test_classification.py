@@ -114,8 +114,9 @@ def test_in_a_pipeline_the_sampler_sees_no_test_text(monkeypatch):
 def test_trials_learn_nothing_from_the_test_side(monkeypatch):
     seen = []
     for learner, method in [(WordWeights, "fit_transform"), (BorrowSentences, "fit")]:
+        unspied = getattr(learner, method)
 
-        def spy(self, texts, *rest, fit=vars(learner)[method]):
+        def spy(self, texts, *rest, fit=unspied):
             seen.extend(texts)
             return fit(self, texts, *rest)
 
