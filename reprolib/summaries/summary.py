@@ -12,10 +12,10 @@ from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.shipped import default_extractor
 from reprolib.summaries.structure import SECTIONS
-from reprolib.summaries.triple import ROLES, find_triple
+from reprolib.summaries.triple import find_triple
 from reprolib.text import Document
 from reprolib.text.citing import paragraph_numbers
-from reprolib.text.labels import is_role
+from reprolib.text.labels import ROLES, is_role
 
 Style = Literal["triple", "sections"]
 # Without a budget, a summary by sections is this share of the decision, within these word counts.

@@ -18,9 +18,9 @@ from reprolib.summaries.voices import (
     stands_alone,
 )
 from reprolib.text import Document
+from reprolib.text.labels import ROLES
 from reprolib.text.rulings import dispositions, states_ruling
 
-ROLES = ("issue", "reason", "conclusion")
 _SHORTLIST = 12
 _LIKELY = 0.5
 
@@ -82,7 +82,7 @@ def _conclusion(document: Document, chances: Array) -> int | None:
         if own[position] and sentence[:3] in (["par", "ces", "motifs"], ["pour", "ces", "motifs"]):
             # A French order is given in that sentence or, after a colon, in the next.
             leads_on = len(sentence) <= 5 or document.sentences[position].text.endswith(":")
-            return min(position + leads_on, len(own) - 1)
+            return min(position + 1, len(own) - 1) if leads_on else position
     own &= [not document.paragraphs[sentence.paragraph].heading for sentence in document.sentences]
     for candidate in _shortlist(np.where(chances >= _LIKELY, chances, -np.inf), own):
         if candidate is not None:

@@ -26,9 +26,13 @@ def align(
 ) -> list[tuple[int, ...]]:
     """The indices of the source sentences that each extract sentence was made from.
 
-    A sentence is aligned when the source accounts for ``threshold`` of its words, and gets ``()``
-    otherwise. Case and punctuation are ignored. Where the source repeats a sentence, the copy that
-    keeps the extract in order is taken.
+    Case and punctuation are ignored. Where the source repeats a sentence, the copy that keeps the
+    extract in order is taken.
+
+    Args:
+        extract: The extract's sentences.
+        source: The sentences of the text that it was made from.
+        threshold: The share of its words that the source must account for, or a sentence gets ().
 
     >>> source = ["The notice was served late.", "It is void.", "Costs follow the event."]
     >>> align(["Costs follow.", "The notice was late and it is void.", "Who knows?"], source)
@@ -41,15 +45,6 @@ def align(
         aligned.append(found)
         place = found[-1] if found else place
     return aligned
-
-
-def aligned_share(alignment: Sequence[tuple[int, ...]]) -> float:
-    """The share of extract sentences that were found; NaN for an empty extract.
-
-    >>> aligned_share([(2,), (0, 1), (), (5,)])
-    0.75
-    """
-    return sum(map(bool, alignment)) / len(alignment) if alignment else float("nan")
 
 
 class _Index:
@@ -107,9 +102,8 @@ class _Index:
             shared = [offset for run in runs for offset in range(run.a, run.a + run.size)]
             # Words left over in the candidate are edits too, though deleting is the cheapest.
             fit = len(shared) + in_runs - 0.1 * (len(candidate) - len(shared))
-            options.append(
-                (fit + (position in beside), -_detour(position, place), position, shared)
-            )
+            fit += 1 if position in beside else 0
+            options.append((fit, -_detour(position, place), position, shared))
         return max(options)[2:] if options else None
 
 

@@ -61,14 +61,20 @@ class Document:
 
     @classmethod
     def from_text(cls, text: str, *, id: str = "", **fields: Any) -> Self:
-        """Split plain text into paragraphs and sentences."""
+        """Split plain text into paragraphs and sentences.
+
+        Args:
+            text: The text, which is kept as it is.
+            id: A name for the document.
+            **fields: Any other field, such as ``meta``. The ``language`` is guessed if not given.
+        """
         return cls.from_paragraphs(text, split_paragraphs(text), id=id, **fields)
 
     @classmethod
     def from_paragraphs(
         cls, text: str, paragraphs: Iterable[Paragraph], *, id: str = "", **fields: Any
     ) -> Self:
-        """Split known paragraphs into sentences. A heading is one sentence."""
+        """Split a text's known paragraphs into sentences. A heading is one sentence."""
         paragraphs = tuple(paragraphs)
         sentences = tuple(
             Sentence(text[start:end], start, end, index)
@@ -80,7 +86,7 @@ class Document:
 
     @classmethod
     def from_spans(cls, text: str, spans: Iterable[Span], *, id: str = "", **fields: Any) -> Self:
-        """Take each span as a sentence, with its label, and as a paragraph."""
+        """Take each span of a text as a sentence, with its label, and as a paragraph."""
         sentences = tuple(
             Sentence(text[span.start : span.end], span.start, span.end, index, span.label or None)
             for index, span in enumerate(spans)
@@ -91,7 +97,7 @@ class Document:
 
     @classmethod
     def from_lines(cls, text: str, *, id: str = "", **fields: Any) -> Self:
-        """Take each line that is not blank as a sentence."""
+        """Take each line of a text that is not blank as a sentence."""
         spans = (Span(*line.span()) for line in LINE.finditer(text))
         return cls.from_spans(text, spans, id=id, **fields)
 
@@ -104,7 +110,14 @@ class Document:
         id: str = "",
         **fields: Any,
     ) -> Self:
-        """Join ready-made sentences, one a line."""
+        """Join ready-made sentences, one a line.
+
+        Args:
+            texts: The sentences.
+            labels: A label for each of them.
+            id: A name for the document.
+            **fields: As in ``from_text``.
+        """
         spans, start = [], 0
         for text, label in zip(texts, [""] * len(texts) if labels is None else labels, strict=True):
             spans.append(Span(start, start + len(text), label))
@@ -136,7 +149,10 @@ def label_spans(
 ) -> list[str | None]:
     """Give each unit the label that covers most of it, if that is at least ``share`` of it.
 
-    Units are in reading order. Ties go to the span that starts first.
+    Args:
+        units: Sentences or other stretches of the text, in reading order.
+        spans: The labelled stretches. Ties go to the one that starts first.
+        share: The least part of a unit that a label must cover.
 
     >>> label_spans([Span(0, 10), Span(11, 20)], [Span(2, 12, "issue")])
     ['issue', None]

@@ -1,6 +1,7 @@
 """Find each judge's opinion in a decision, from the headings that courts print."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -26,6 +27,9 @@ _US_OFFICE = (
     r"{0,3}(?:Judge|Justice)"
 )
 _US_ROLE = r"(?:,\s+with\s+whom\s[^.]{1,300}?)?,\s+(?:concurring|dissenting)[a-z,\s]{0,90}?"
+_IN_CAPITALS = (
+    rf"(?P<judge>(?:THE )?{_UPPER_TITLE}(?:,?{_GAP}(?:{_CAPITALS})){{1,24}}){_NOTES}{{0,3}}:?"
+)
 
 _STYLES = (
     # JUSTICE KAGAN delivered the opinion of the Court.    JUSTICE ALITO, dissenting.
@@ -34,7 +38,7 @@ _STYLES = (
     # POSNER, Circuit Judge.    Wood, Chief Judge, dissenting:
     rf"(?P<judge>{_NAMES}), {_US_OFFICE}(?:{_US_ROLE})?{_NOTES}?[.:]",
     # LORD HOPE    LORD HODGE: (dissenting)    LORD WILSON AND LORD REED
-    rf"(?P<judge>(?:THE )?{_UPPER_TITLE}(?:,?{_GAP}(?:{_CAPITALS})){{1,24}}){_NOTES}{{0,3}}:?",
+    _IN_CAPITALS,
     # Lord Justice Bean:    Lady Simler (with whom Lord Reed agrees):
     rf"(?P<judge>{_TITLE} {_NAMES}(?:,? {_SUFFIX})?)"
     rf"(?:{_NOTES}{{0,3}}[ *_]{{0,3}}:{_NOTES}{{0,2}}|{_NOTES}{{1,3}}{_END}|(?=\s+My Lords,))",
@@ -82,9 +86,8 @@ _DELIVERED_FOR = re.compile(
 )
 _DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
 _OFFICES = frozenset(
-    "lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge "  # noqa: SIM905
-    "jr sr "
-    "j jj ja jc cj lj ljj mr scj jsc psc dpsc p c a dbe cbe obe master president chancellor".split()
+    words("""lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge
+    jr sr j jj ja jc cj lj ljj scj jsc psc dpsc p c a dbe cbe obe master president chancellor""")
 )
 _FRENCH_ORDER = re.compile(r"\W*par\W+ces\W+motifs\b", re.IGNORECASE)
 _ANNEX = re.compile(r"moyens? annexes?\b|moyens? produits? (?:au pourvoi|par)\b")
@@ -148,6 +151,15 @@ def judges_behind(document: Document, opinion: Opinion) -> int:
     return max(1, len(surnames(heading.judge))) + (len(surnames(joining[1])) if joining else 0)
 
 
+def sentence_range(document: Document, opinion: Opinion) -> range:
+    """The indices of an opinion's sentences. One that runs into the next heading is included."""
+    first, last = (
+        bisect_left(document.sentences, offset, key=lambda sentence: sentence.start)
+        for offset in (opinion.start, opinion.end)
+    )
+    return range(first, last)
+
+
 def annex_start(document: Document) -> int:
     """The sentence at which counsel's grounds, printed after a French ruling, begin."""
     ruled = False
@@ -164,7 +176,8 @@ def _heading_at(text: str, start: int) -> _Heading | None:
     for style in _HEADINGS:
         if found := style.match(text, start, start + 900):
             # A name in capitals that a sentence goes on from is a mention, not a heading.
-            if style is _HEADINGS[2] and re.match(r",? [a-z]", text[found.end() : found.end() + 3]):
+            goes_on = re.match(r",? [a-z]", text[found.end() : found.end() + 3])
+            if goes_on and style.pattern == _IN_CAPITALS:
                 return None
             return _Heading(start, found.end(), _in_title_case(found["judge"]))
     return None
@@ -209,6 +222,7 @@ def _opening_headings(text: str) -> list[_Heading]:
     for heading, following in pairwise([*found, _Heading(len(text), len(text), "")]):
         body = text[heading.end : following.start]
         names = surnames(heading.judge)
+        # The bench is listed with no prose between its names, and each name comes again later.
         listed = following.judge and (in_list or last_heading[tuple(names)] > heading.start)
         front_matter = listed and not kept and len(body) < _LONGEST_FRONT_MATTER
         in_list = not _PROSE.search(body)

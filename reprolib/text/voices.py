@@ -1,9 +1,10 @@
 """Who is speaking: the judge who writes, or counsel, another court or a quoted source.
 
-The patterns are for text as it is printed. ``ARGUES`` and ``DECIDED`` are pieces to build others.
+The patterns are for text as it is printed. The plain strings are pieces to build others.
 """
 
 import re
+from collections.abc import Sequence
 
 from reprolib.text.document import Document, label_spans
 from reprolib.text.quotations import quotations
@@ -13,6 +14,8 @@ ARGUES = (
     r"(?:submit(?:s|ted)?|(?:contend|assert|maintain|suggest)(?:s|ed)?|(?:argu|urg|alleg)e[sd]?"
     r"|says?)"
 )
+# How the nouns and participles start too: "submission", "arguing".
+ARGUMENT_STEM = r"(?:submi[ts]|conten(?:d|tion)|argu|suggest)"
 # What a court or a judge did.
 DECIDED = (
     r"(?:held|found|concluded|observed|said|stated|wrote|considered|ruled|reasoned|thought"
@@ -42,12 +45,46 @@ REPORTS_ARGUMENT = re.compile(rf"\b{ARGUES} that\b")
 REPORTED_SPEECH = re.compile(rf"\b(?:{ARGUES}|{DECIDED}) that\b")
 # An argument, whether it is reported or answered: "this submission", "her case is".
 MENTIONS_ARGUMENT = re.compile(
-    rf"\b(?:{ARGUES}\b|submi[ts]|conten(?:d|tion)|argu|suggest|reli(?:es|ed|ance)|sought"
-    r"|case (?:is|was))"
+    rf"\b(?:{ARGUES}\b|{ARGUMENT_STEM}|reli(?:es|ed|ance)|sought|case (?:is|was))"
 )
 
+# These two are for a sentence's lower-cased words, with one space between them.
+_REPORTS = re.compile(
+    # With no "that", these forms are mostly adjectives or the writer's own: "the alleged breach".
+    rf"\b(?:(?!(?:say|urge|suggest|maintain|(?:alleg|suggest|assert|maintain)ed)\b){ARGUES}"
+    r"|soutien\w+|fai\w+ valoir|f\w+ grief"
+    r"|selon le moyen|(?:l arrêt|le jugement) (?:retient|relève|énonce))\b"
+    r"|\b(?:(?:high|district|trial|divisional|lower|that) court|court of appeals?"
+    r"|courts? below|judge|tribunal|majority|house|he|she|they|l?j|ja"
+    rf"|lord \w+|lady \w+)(?: \w+){{0,2}} {DECIDED}\b"
+)
+_BELOW = re.compile(
+    r"(?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
+    r".*\b(?:l arrêt|le jugement|l ordonnance)\b"
+)
+# After a colon, "in my view" is the view of whoever is quoted. "2°/ que" is counsel's.
+_CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)""")
 _ANNOUNCES_QUOTATION = re.compile(rf"\b{DECIDED}\b[^.;:]*:")
 _FOR_THE_COURT = re.compile(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
+
+
+def reports_speech(words: Sequence[str]) -> bool:
+    """Whether a sentence's lower-cased words report what counsel or another court said.
+
+    >>> reports_speech(["the", "judge", "rightly", "held", "otherwise"])
+    True
+    """
+    return bool(_REPORTS.search(" ".join(words)))
+
+
+def recounts_ruling_below(words: Sequence[str]) -> bool:
+    """Whether lower-cased words are a French "Pour rejeter la demande, l'arrêt retient ..."."""
+    return bool(_BELOW.match(" ".join(words)))
+
+
+def holds_quotation(sentence: str) -> bool:
+    """Whether a sentence runs into a quotation, or is the last part of one."""
+    return bool(_CITES.search(sentence))
 
 
 def quoted(document: Document, *, by_indent: bool = True) -> list[bool]:

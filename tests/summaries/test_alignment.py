@@ -1,10 +1,8 @@
-import math
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reprolib.text.alignment import align, aligned_share
+from reprolib.text.alignment import align
 
 SOURCE = [
     "The tenant appeals from an order for possession made under the Rent Control Act of 1954.",
@@ -42,7 +40,6 @@ def test_align(extract, expected, reason):
 def test_other_scripts_and_an_empty_source():
     assert align(["η έφεση απορρίπτεται"], ["Όχι.", "Η έφεση απορρίπτεται ως αβάσιμη."]) == [(1,)]
     assert align(["Anything."], []) == [()]
-    assert math.isnan(aligned_share([]))
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

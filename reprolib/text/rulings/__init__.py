@@ -1,7 +1,7 @@
 """Read who won.
 
 ``wording`` has the patterns, ``sentence`` reads one sentence with them, and ``court`` goes from
-sentences to each judge's outcome and the court's.
+sentences to each judge's outcome and the court's. ``majority`` finds who speaks for the court.
 """
 
 from reprolib.text.rulings.court import (

@@ -1,14 +1,14 @@
 """Read how each judge would decide a case, and from that how the court did."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from reprolib.text.document import Document, Opinion, Sentence
-from reprolib.text.opinions import judges_behind, surnames, with_opinions
+from reprolib.text.opinions import judges_behind, sentence_range, surnames, with_opinions
 from reprolib.text.rulings.sentence import (
     Disposition,
     Outcome,
@@ -55,7 +55,7 @@ class _Statement(NamedTuple):
 
 
 def court_ruling(document: Document) -> Ruling:
-    r"""The outcome that most of the judges support, or ``unknown``.
+    r"""The outcome that most of a document's judges support, or ``unknown``.
 
     >>> text = "The judge dismissed the claim. I would allow the appeal.\n\nLORD ASH:\n\nI agree."
     >>> ruling = court_ruling(Document.from_text(text))
@@ -83,10 +83,7 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
     if len(leaders) != 1 or outvoted:
         return _reported_ruling(document)
     majority = [ruling for ruling, _ in counted if ruling.outcome == leaders[0]]
-    stated = (
-        ruling for ruling in majority if ruling.evidence and states_ruling(ruling.evidence.text)
-    )
-    return next(stated, majority[0])
+    return next(filter(is_stated, majority), majority[0])
 
 
 def opinion_rulings(document: Document) -> list[Ruling]:
@@ -107,11 +104,12 @@ def opinion_rulings(document: Document) -> list[Ruling]:
         _closing_ruling(part)._replace(opinion=opinion)
         for part, opinion in zip(parts, document.opinions, strict=True)
     ]
-    for _ in range(
-        2 if len(rulings) <= _LARGEST_BENCH else 0
-    ):  # a judge may agree with a later one, who agrees with a third
+    if not 1 < len(rulings) <= _LARGEST_BENCH:
+        return rulings
+    # Twice, since a judge may agree with a later one, who agrees with a third.
+    for _ in range(2):
         for index, ruling in enumerate(rulings):
-            if ruling.outcome == "unknown" and len(rulings) > 1:
+            if ruling.outcome == "unknown":
                 rulings[index] = _by_agreement(ruling, parts[index], rulings)
     return rulings
 
@@ -127,12 +125,14 @@ def announced_ruling(document: Document) -> Ruling:
 
 
 def sentences_of(document: Document, opinion: Opinion) -> Sequence[Sentence]:
-    """The sentences of an opinion. One that runs into the next heading stays with its start."""
-    first, last = (
-        bisect_left(document.sentences, offset, key=lambda sentence: sentence.start)
-        for offset in (opinion.start, opinion.end)
-    )
-    return document.sentences[first:last]
+    """The sentences of one opinion of a document."""
+    part = sentence_range(document, opinion)
+    return document.sentences[part.start : part.stop]
+
+
+def is_stated(ruling: Ruling) -> bool:
+    """Whether a ruling's evidence states it, rather than agrees with another judge."""
+    return ruling.evidence is not None and states_ruling(ruling.evidence.text)
 
 
 def _own_words(document: Document) -> tuple[Sentence, ...]:
@@ -150,14 +150,14 @@ def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
     ]
     on_appeal = any(statement.disposition.subject == "appeal" for statement in found)
     closing = 0.9 * len(sentences) - 10
-    for subject in ("appeal", "decision", "application"):
-        for voice in ("own", "past"):
-            chosen = [s for s in found if s.disposition[1:3] == (subject, voice)]
-            # Far from the end, the weaker forms are remarks on some step along the way.
-            weak = subject != "appeal" and (on_appeal or voice == "past")
-            chosen = [s for s in chosen if s.position >= closing or (not weak and _is_plain(s))]
-            if chosen:
-                return chosen
+    for subject, voice in product(("appeal", "decision", "application"), ("own", "past")):
+        kind = [
+            s for s in found if (s.disposition.subject, s.disposition.voice) == (subject, voice)
+        ]
+        # Far from the end, the weaker forms are remarks on some step along the way.
+        weak = subject != "appeal" and (on_appeal or voice == "past")
+        if chosen := [s for s in kind if s.position >= closing or (not weak and _is_plain(s))]:
+            return chosen
     return []
 
 
@@ -167,6 +167,7 @@ def _is_plain(statement: _Statement) -> bool:
 
 
 def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
+    """An opinion's last ruling, together with the other parts of the same order."""
     statements = _statements(sentences)
     personal = [s for s in statements if WRITER.search(s.sentence.text)]
     if personal:  # the court's own order may follow the last opinion, even a dissent
@@ -217,23 +218,26 @@ def _combined(statements: Iterable[_Statement]) -> Ruling:
 def _by_agreement(
     ruling: Ruling, sentences: Sequence[Sentence], rulings: Sequence[Ruling]
 ) -> Ruling:
+    """The ruling with the outcome of those whom its opening sentences agree with, if it is one."""
     assert ruling.opinion
     others = [other for other in rulings if other.opinion != ruling.opinion]
     opening = sentences[:_OPENING_SENTENCES]
     for position, sentence in enumerate(opening):
         text = " ".join(sentence.text.split())
         agrees = _AGREES.search(text)
-        if not agrees or _RESERVES.search(text) or re.match(r" that\b", text[agrees.end() :]):
+        if not agrees or _RESERVES.search(text):
             continue
+        rest = text[agrees.end() :]
         # "I have read the speech of Lord Ash. I agree with it."
-        mentions = _JUDGE.findall(text[agrees.end() :]) or _JUDGE.findall(
-            " ".join(" ".join(earlier.text for earlier in opening[: position + 1]).split())
-        )
+        so_far = " ".join(word for each in opening[: position + 1] for word in each.text.split())
+        mentions = _JUDGE.findall(rest) or _JUDGE.findall(so_far)
         own = surnames(ruling.opinion.judge or "")
         names = [name for name in surnames(",".join(mentions)) if name not in own]
-        if not names and re.match(
-            r" with the (?:\w+ )?(?:judge|court|trib)\b", text[agrees.end() :]
-        ):
+        with_a_point = re.match(r" that\b", rest)
+        with_court_below = not names and re.match(
+            r" with the (?:\w+ )?(?:judge|court|trib)\b", rest
+        )
+        if with_a_point or with_court_below:
             continue
         followed = _followed(names, others, dissenting=ruling.opinion.dissenting)
         outcomes = {other.outcome for other in followed} - {"unknown"}

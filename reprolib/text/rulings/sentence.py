@@ -13,6 +13,7 @@ Subject = Literal["appeal", "decision", "application", "cross-appeal"]
 Voice = Literal["own", "past", "recited", "hypothetical"]
 
 _CONTEXT = 400  # characters either side of a verb that may bear on it
+_PAST = ("ed", "held")
 _MOST_VERBS = 12  # more than this make a table, or a text without stops, and not a sentence
 
 
@@ -97,7 +98,7 @@ def _active(text: str) -> Iterator[Disposition]:
             continue
         voice = "own" if wording.PROPER_COURSE.search(before) else _active_voice(before, verb[0])
         negated = bool(wording.NEGATED.search(before))
-        yield from _judge(verb[0], subject, voice, before, named, after, negated=negated)
+        yield from _disposition(verb[0], subject, voice, before, named, after, negated=negated)
 
 
 def _passive(text: str) -> Iterator[Disposition]:
@@ -127,7 +128,7 @@ def _passive(text: str) -> Iterator[Disposition]:
         assert subject
         negated = bool(re.search(r"not\b", verb[0]))
         word = verb["participle"] or verb["intransitive"]
-        yield from _judge(word, subject, voice, verb[0], named, after, negated=negated)
+        yield from _disposition(word, subject, voice, verb[0], named, after, negated=negated)
 
 
 def _grammatical_subject(before: str) -> re.Match[str] | None:
@@ -163,10 +164,15 @@ def _subject(noun: str) -> Subject:
     return "decision" if wording.DECISION.fullmatch(noun) else "application"
 
 
-def _judge(
+def _disposition(
     verb: str, subject: Subject, voice: Voice, before: str, named: str, after: str, *, negated: bool
 ) -> Iterator[Disposition]:
-    """The disposition that a verb makes of its subject, if the two go together."""
+    """The disposition that a verb makes of its subject, if the two go together.
+
+    In "I would dismiss the second appeal with costs", ``before`` is "i would ", ``named`` is
+    " the second" and ``after`` is " with costs". These words can change the voice, make the ruling
+    a side issue, or limit it to a part.
+    """
     succeeds, fails = wording.VERBS_FOR["decision" if subject == "decision" else "request"]
     if not (succeeds.match(verb) or fails.match(verb)):
         return
@@ -178,9 +184,8 @@ def _judge(
         voice = "recited"  # "an appeal is allowed where ..." states a rule
     elif voice != "recited" and (wording.CONDITION_AFTER.match(after) or (negated and not allowed)):
         voice = "hypothetical"
-    if subject in wording.SIDE_ISSUE and wording.SIDE_ISSUE[subject].search(
-        f"{named} {clause[:60]}"
-    ):
+    side_issue = wording.SIDE_ISSUE.get(subject)
+    if side_issue and side_issue.search(f"{named} {clause[:60]}"):
         return
     narrow = bool(wording.NARROW_NAME.search(named) or wording.NARROW_CLAUSE.match(clause))
     outcome: Outcome = "allow" if allowed and not negated else "dismiss"
@@ -194,39 +199,48 @@ def _judge(
 
 
 def _active_voice(before: str, verb: str) -> Voice:
+    """Whose act an active verb is. It is the writer's only if "I" or "we" leads straight to it."""
     writers = list(wording.WRITER.finditer(f"{before}{verb} "))
     if not writers or ends_in_quotation(before):
         return "recited"
     writer = writers[-1]
     between = before[writer.end() :]
-    direct = wording.LEADS_TO_VERB.fullmatch(between)
-    past = verb.endswith(("ed", "held"))
-    if verb.endswith("ing"):
-        direct = wording.LEADS_TO_GERUND.fullmatch(between)
-    elif not direct and not past:
-        # "I would set the order aside and dismiss ...": a verb that agrees with the writer.
-        third_person = writer[0] not in ("i", "we") and not re.search(" would| to $", between)
-        agrees = third_person == bool(re.search(r"[^s]s\b", verb))
-        direct = wording.COORDINATED.search(between) if agrees else None
-    elif not direct and not wording.OTHER_COURT.search(between):
-        direct = wording.COORDINATED.search(between)
-    if not direct or wording.REPORTS_COURT.search(before[: writer.end()]):
+    first_person = writer[0] in ("i", "we")
+    if not _is_subject(between, verb, first_person=first_person):
         return "recited"
-    if writer[0] not in ("i", "we") and wording.REPORTING.search(before[: writer.start()]):
+    if wording.REPORTS_COURT.search(before[: writer.end()]):
+        return "recited"
+    if not first_person and wording.REPORTING.search(before[: writer.start()]):
         return "recited"
     if writer[0] == "the court" and wording.DUTY.fullmatch(between):
         return "recited"
     # In "had it been late I would have allowed it, but I would not", the condition ends at "but".
     if wording.CONDITION.search(before.rpartition(", but ")[2]):
         return "hypothetical"
-    if not past:
+    if not verb.endswith(_PAST):
         return "own"
     # In a past tense, "the court" is some earlier court.
     earlier = writer[0] not in ("i", "we", "the supreme court") and "unanim" not in between
     return "recited" if earlier else "past"
 
 
+def _is_subject(between: str, verb: str, *, first_person: bool) -> bool:
+    """Whether the writer is the subject of a verb, given the words between the two."""
+    if verb.endswith("ing"):
+        return bool(wording.LEADS_TO_GERUND.fullmatch(between))
+    if wording.LEADS_TO_VERB.fullmatch(between):
+        return True
+    # "I would set the order aside and dismiss ...": a later verb may share the subject.
+    if not wording.COORDINATED.search(between):
+        return False
+    if verb.endswith(_PAST):
+        return not wording.OTHER_COURT.search(between)
+    needs_s = not first_person and not re.search(" would| to $", between)
+    return needs_s == bool(re.search(r"[^s]s\b", verb))
+
+
 def _passive_voice(before: str, verb: str, after: str) -> Voice:
+    """Whose act a passive verb is: the writer's, unless it is reported, history or supposed."""
     writers = list(wording.WRITER.finditer(before))
     reports = list(wording.REPORTING.finditer(before))
     if ends_in_quotation(before) or wording.BY_ANOTHER.match(after):
@@ -245,8 +259,6 @@ def _passive_voice(before: str, verb: str, after: str) -> Voice:
             return "recited"
     if re.search(r"\b(?:was|were|been)\b", verb):
         return "past" if wording.CONCLUDING.search(before + verb) else "recited"
-    if wording.CONDITION.search(before) or wording.DOUBT.search(before):
-        return "hypothetical"
-    return (
-        "hypothetical" if re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb) else "own"
-    )
+    supposed = wording.CONDITION.search(before) or wording.DOUBT.search(before)
+    tentative = re.search(r"\b(?:would|could|might|may|can)\b(?! not)", verb)
+    return "hypothetical" if supposed or tentative else "own"

@@ -2,34 +2,30 @@
 
 import re
 
-_ = re.compile
+from reprolib.text.voices import ARGUES, ARGUMENT_STEM, DECIDED
 
 # A cheap first look, which most sentences fail.
-ANY_VERB = _(
+ANY_VERB = re.compile(
     "allow|dismiss|affirm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
     "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment (?:for|to|in|is)"
 )
 # Applied in order. Afterwards "appeal" is always an appeal that a court can rule on.
 SIMPLIFICATIONS = (
-    (_(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
-    (_(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
+    (re.compile(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
+    (re.compile(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
+    (re.compile(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b"), "lowercourt"),
+    (re.compile(r"\bappeals? (?:court|tribunal)s?"), "lowercourt"),
+    (re.compile(r"\bleave to appeal"), "permission"),
+    (re.compile(r"\bsummary judge?ment"), "summaryjudgment"),
     (
-        _(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b|\bappeals? (?:court|tribunal)s?"),
-        "lowercourt",
+        re.compile(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"),
+        r"\1",
     ),
-    (_(r"\bleave to appeal"), "permission"),
-    (_(r"\bsummary judge?ment"), "summaryjudgment"),
-    (_(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"), r"\1"),
-    (_(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
-    (
-        _(
-            r"\bon appeal\b|\beven if\b|\bif only\b|\bif (?:necessary|(?:my"
-            r"|your) l\w+(?: and my l\w+)? agrees?)"
-        ),
-        "",
-    ),
-    (_(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
-    (_(r"  +"), " "),
+    (re.compile(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
+    (re.compile(r"\bon appeal\b|\beven if\b|\bif only\b"), ""),
+    (re.compile(r"\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
+    (re.compile(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
+    (re.compile(r"  +"), " "),
 )
 
 # What is ruled on, and the verbs that go with it.
@@ -42,15 +38,18 @@ _DECISION = (
     r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling|dismissal"
     r"|denial)s?"
 )
-DECISION = _(_DECISION)
+DECISION = re.compile(_DECISION)
 _NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
-NOUN = _(rf"\b{_NOUN}")
+NOUN = re.compile(rf"\b{_NOUN}")
 # The verbs by which whoever brought it wins, and loses.
 VERBS_FOR = {
-    "request": (_("allow|grant|uph|succeed"), _("dismiss|refus|reject|den|fail")),
-    "decision": (_("revers|vacat|set|quash|overturn|recall"), _("affirm|uph|confirm")),
+    "request": (re.compile("allow|grant|uph|succeed"), re.compile("dismiss|refus|reject|den|fail")),
+    "decision": (
+        re.compile("revers|vacat|set|quash|overturn|recall"),
+        re.compile("affirm|uph|confirm"),
+    ),
 }
-VERB = _(
+VERB = re.compile(
     r"\b(?:(?:allow|dismiss|grant|reject|affirm|confirm|quash|overturn|recall|uphold)(?:e?s|ed"
     r"|ing)?"
     r"|(?:refus|revers|vacat)(?:es?|ed|ing)|den(?:y|ies|ied)|upheld|sets? aside)\b"
@@ -60,17 +59,17 @@ _STOPS = (
     "|it|them|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
 )
 # After an active verb: " the council's second appeal".
-OBJECT = _(
-    r"(?P<named>(?:,? in part,?)?(?: (?!(?:" + _STOPS + r")\b)[^\s;:.]+){0,11}?) " + _NOUN
-    + r"(?! (?:appeal|crossappeal|motion))"
-)  # fmt: skip
+OBJECT = re.compile(
+    rf"(?P<named>(?:,? in part,?)?(?: (?!(?:{_STOPS})\b)[^\s;:.]+){{0,11}}?) {_NOUN}"
+    r"(?! (?:appeal|crossappeal|motion))"
+)
 # "I would allow the first appeal and dismiss the second."
-PRONOUN = _(
+PRONOUN = re.compile(
     r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with"
     r"| in))\b(?! to )"
 )
 # "We affirm."
-NO_OBJECT = _(
+NO_OBJECT = re.compile(
     r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis"
     r"|the grant of|the (?:trial |\w+ )?(?:lower)?court(?!')))"
 )
@@ -84,7 +83,7 @@ _ADVERB = (
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
 # "... must therefore be dismissed", "... fails". Not "is allowed to", nor "fails to".
-PASSIVE = _(
+PASSIVE = re.compile(
     rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is"
     rf"|are){_ADVERBS} (?:liable|due)){_ADVERBS} to)"
     rf"{_ADVERBS} (?:be|stand|have been)|is|are|be|was|were|stands?|ha(?:s|ve) been))?"
@@ -94,37 +93,41 @@ PASSIVE = _(
     rf"|(?: (?P<modal>{_MODAL}))?{_ADVERBS} (?P<intransitive>fails?|succeeds?)\b(?! to (?!th))"
 )
 # The noun nearest the verb, unless a preposition makes it part of an earlier one's description.
-SUBJECT = _(
+SUBJECT = re.compile(
     rf"\b{_NOUN}(?P<qualifier>(?:,? (?:of|by|in|on|for|against|from|under|to|as|no|filed|brought"
     r"|preferred|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
-GOVERNED = _(
+GOVERNED = re.compile(
     r"\b(?:of|against|from|in|on|to|under|by|for)(?: (?!and\b|that\b|reason)[^\s,;]+){0,3} $"
     r"|appeals? and (?:the )?$"
 )
-PHRASE_START = _(r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b")
+PHRASE_START = re.compile(
+    r"[,;:]|\b(?:and|but|that(?= \S)|reasons?|therefore|accordingly|result|view|so)\b"
+)
 # "The appeal has no merit, and it is dismissed."
-IT = _(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
+IT = re.compile(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
 # All that stands before the participle in "Appeal dismissed."
-HEADLINE = _(
+HEADLINE = re.compile(
     r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
     rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly| for (?:judicial )?review)?"
 )
 # "... is allowed on ground 1 and dismissed on ground 2."
-CARRIES_ON = _(rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}} (?:{_REQUEST}))?$")
+CARRIES_ON = re.compile(
+    rf"(?:\b(?:and|but)|,)(?: (?:the|his|her|their)(?: [\w']+){{0,3}} (?:{_REQUEST}))?$"
+)
 
-LIST_ITEM = _(r"\(?(?:[a-h]|[ivx]{1,4}|\d{1,2})\)\s|[a-z]")
+LIST_ITEM = re.compile(r"\(?(?:[a-h]|[ivx]{1,4}|\d{1,2})\)\s|[a-z]")
 
 # Who is speaking. "Before" and "after" are the words either side of the verb.
-WRITER = _(
+WRITER = re.compile(
     r"\b(?:i|we|(?:the supreme|this|the) court(?! (?:of|below|in|at)\b)|the board|the undersigned"
     r"|the tribunal(?= (?:\w+ly |therefore )?\w+s )"
     r"|(?<=^)it(?= (?:\w+ly |also |therefore )?\w+s )|(?<=however, )it)\b(?!')"
 )
 # All that may lie between the writer and the writer's own verb: " would, with regret, ".
-LEADS_TO_VERB = _(
+LEADS_TO_VERB = re.compile(
     r"(?:,? (?:would|will|shall|should|must|do|does|have|has|had|am|are|cannot|can|reached|come"
     r"|of|the"
     r"|(?:propose|decided?|compelled|constrained|bound|inclined|minded|proceeds?|goes on|agree"
@@ -132,97 +135,106 @@ LEADS_TO_VERB = _(
     r"|(?:by|in) (?:a|the) [\w ,:–-]{0,30}?(?:majority|decision|judgment)(?: of [\w :–-]{3,16}?)?"
     r"|by majority|by \w+ to \w+)\b|, [^,;]{1,120}(?=,)){0,8},? "
 )
-PROPER_COURSE = _(
+PROPER_COURSE = re.compile(
     r"^\W*(?:the (?:proper|right|appropriate) (?:course|order)|(?:my|our) decision"
     r"|the decision of th\w+(?: upper)? (?:tribunal|court)) is(?: \w+)? to $"
 )
-ORDERS_THAT = _(
+ORDERS_THAT = re.compile(
     r"(?:^ordered|(?:is|hereby|we) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
     r"|propose)|this court's (?:judgment|order) is)"
     r"(?:(?:,| and|, and) (?:adjudge|decree|declare)\w+)* that"
 )
-LEADS_TO_GERUND = _(r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in ")
+LEADS_TO_GERUND = re.compile(
+    r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in "
+)
 # "I would set aside the order and, for the same reason, dismiss ..."
-COORDINATED = _(
+COORDINATED = re.compile(
     rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to"
     rf"|it))?{_ADVERBS} $"
 )
-OTHER_COURT = _(
+OTHER_COURT = re.compile(
     r"\b(?:court|lowercourt|judge|tribunal|house|division|which|who|he|she|they|was|were)\b"
 )
 # "Counsel submits that we ...", "In Alder v Birch this court ..."
-REPORTS_COURT = _(
-    r"\b(?:submits?|contends?|argues?|asks?|urges?|requests?|says?|suggests?|submitted|contended"
-    r"|argued|urged)(?: that)? (?:i|we|th\w+ court)$"
+REPORTS_COURT = re.compile(
+    rf"\b(?:{ARGUES}|asks?|requests?)(?: that)? (?:i|we|th\w+ court)$"
     r"|\b(?:where|when|whether|should|will) (?:i|we|th\w+ \w+)$"
     r"|^(?:in|see) [^,]{0,60} v [^;]* (?:we|court)$"
 )
 # "... contends that", "... held on the facts that", "... said:"
-REPORTING = _(
-    r"\b(?:(?:submi[ts]|conten[dt]|argu|conclu[ds]|consider|suggest|decid|accept|agree|propos|urg"
-    r"|assert|maintain|claim|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
-    r"|says?|said|held|found|thought|case is|position is|(?:his|her|their|the) (?:view|opinion))"
+REPORTING = re.compile(
+    rf"\b(?:(?:{ARGUMENT_STEM}|conclu[ds]|consider|decid|accept|agree|propos|urg|assert|claim"
+    r"|order|direct|stat|provid|rul|declar|think|hold|find|observ|pray)\w*"
+    rf"|{ARGUES}|{DECIDED}|case is|position is|(?:his|her|their|the) (?:view|opinion))"
     r"(?<!my conclusion)(?<!our conclusion)"
     r"(?:(?: (?:\w+ly|with|at|in|by|before|for|is|was|on)\b[^,;]{0,100}?)?,? that\b)|according to"
     r"|\b[io]n (?:his|her|their|its|[\w ]{1,30}'s?) (?:submissions?|argument|contention|case),"
-    r"|\b(?:says?|said|argue[sd]|submit(?:s|ted)|contend(?:s|ed)|held) (?=(?:the|this|his|her) )"
-    r"|(?<=\w )(?:said|says|stated|held|concluded|ordered|submitted)(?: [\w ]{1,30})?:"
+    rf"|\b(?:{ARGUES}|said|held) (?=(?:the|this|his|her) )"
+    rf"|(?<=\w )(?:{ARGUES}|{DECIDED})(?: [\w ]{{1,30}})?:"
 )
 # "The court must allow the appeal" is a statute speaking.
-DUTY = _(r" (?:must|shall|should|can)(?: not)?(?: \w+ly| then)? ")
-PRECEDENT = _(r" in [^,;]{1,60} v ")
-BY_ANOTHER = _(
+DUTY = re.compile(r" (?:must|shall|should|can)(?: not)?(?: \w+ly| then)? ")
+PRECEDENT = re.compile(r" in [^,;]{1,60} v ")
+BY_ANOTHER = re.compile(
     r" by (?!consent|a majority|majority|reason)| on \d+ \w+ \d{4}"
-    r"|, (?:[\w']+ ){1,3}(?:submits?|says?|argues?|contends?)[,.]"
+    rf"|, (?:[\w']+ ){{1,3}}{ARGUES}[,.]"
 )
 # "The appeal was dismissed" is history, unless it is drawn as a conclusion.
-CONCLUDING = _(
+CONCLUDING = re.compile(
     r"^\W*\d* ?(?:accordingly|in the result|(?:it is )?for (?:all )?th[\w ]+ reasons)"
     r"|accordingly \w+$"
 )
 # "It follows that the ruling that ... was wrong and the appeal ..."
-CONCLUDING_CLAUSE = _(
+CONCLUDING_CLAUSE = re.compile(
     r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $"
 )
 # "If I am wrong", "Had it been late", "Should the appeal succeed".
-CONDITION = _(
+CONDITION = re.compile(
     r"\b(?:if|unless|but for(?! (?:\w+ ){0,3}reasons)|suppos(?:e|ing)|assuming|provisional"
     r"|in the event that|otherwise have"
     r"|(?:^|(?<=, )|(?<=but ))(?:had|were) (?:i|we|it|th\w+)|would otherwise|^should th\w+"
     r"|at first|initially)\b"
 )
-CONDITION_AFTER = _(r",? (?:only |but only )?(?:if|unless|where|when|had|were it)\b")
-DOUBT = _(r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$")
-NEGATED = _(r"(?:not|n't|(?:decline|refuse|unable|no reason) to)(?: \w+ly| therefore| have)? $")
+CONDITION_AFTER = re.compile(r",? (?:only |but only )?(?:if|unless|where|when|had|were it)\b")
+DOUBT = re.compile(
+    r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$"
+)
+NEGATED = re.compile(
+    r"(?:not|n't|(?:decline|refuse|unable|no reason) to)(?: \w+ly| therefore| have)? $"
+)
 
 # How much is ruled on.
-INDEFINITE = _(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
+INDEFINITE = re.compile(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:an?|any|no|such)\b")
 # Orders along the way. Two spaces and "that" find "I reject the claim that ...".
 SIDE_ISSUE = {
-    "application": _(
+    "application": re.compile(
         r"\b(?:permission|certiorari|costs of|for costs|pending|extension|condon|adjourn"
         r"|interven|oral argument|to strike|to seal|judicial notice|as moot"
         r"|for (?:\S+ )?fees)|  that "
     ),
-    "decision": _(r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"),
+    "decision": re.compile(
+        r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"
+    ),
 }
-CLAUSE_END = _(r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b")
-PARTLY = _(
+CLAUSE_END = re.compile(
+    r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b"
+)
+PARTLY = re.compile(
     r"\bin part\b(?! \d| [ivx]+\b)|\bpart(?:ly|ially|iellement)\b|\ben partie\b"
     r"|\bto (?:th\w+|an?|some) (?:\w+ )?extent\b"
 )
-LIMITED_BEFORE = _(r"\bto th(?:is|at) (?:limited )?extent\b[^;]{0,50}$")
-LIMITED_AFTER = _(
+LIMITED_BEFORE = re.compile(r"\bto th(?:is|at) (?:limited )?extent\b[^;]{0,50}$")
+LIMITED_AFTER = re.compile(
     r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)"
     r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
 )
 # One appeal of several: "the second", "Mr Birch's", or "Mr Birchs" in some copies.
-NARROW_NAME = _(
+NARROW_NAME = re.compile(
     r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on"
     r"|against)\b|'|(?<!thi)s$"
 )
 # One appeal or ground of several: "... by the council", "... on the first issue".
-NARROW_CLAUSE = _(
+NARROW_CLAUSE = re.compile(
     r" (?:of|by|against|brought|in (?!part|full|its|their|any|accord)|as (?:to|regards)"
     r"|(?:in)?so ?far"
     r"|on (?:th(?:is|at)|the \w+(?: \w+)?|ground|issue|count)\b(?! that| ground that))"
@@ -254,37 +266,34 @@ _JUDGMENT_FOR = (
     r"|judge?ment (?:is|will be|shall be)(?: \w+)? (?:entered|given|granted))"
     r" (?:for|to|in favou?r of) (?:the )?"
 )
+# For what is ruled on, the forms by which whoever brought it wins, and those by which they lose.
+_FORMULAS = {
+    "decision": (
+        rf"{_ALONE}(?:reversed|vacated){_WHOLE}"
+        rf"|(?:^|[:;,] ?|cour )(?:infirme|réforme)\b(?={_DECISION_FR})",
+        rf"{_ALONE}affirmed{_WHOLE}|(?:^|[:;,] ?|cour )confirme\b(?={_DECISION_FR})",
+    ),
+    "appeal": (
+        rf"(?:\baccueille(?:rais)?|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"
+        r"|^article \w+ ?: l(?:'arrêt|e jugement)\b[^;]{0,150} (?:est|sont) annulé"
+        r"|\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)",
+        rf"(?:\brejette(?:rais)?|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté",
+    ),
+    "application": (
+        rf"{_REQUEST_FR}accueilli|^accueille{_SUIT_FR}|{_JUDGMENT_FOR}(?:plaintiff|claimant)",
+        rf"{_REQUEST_FR}rejeté|^rejette{_SUIT_FR}|{_JUDGMENT_FOR}defendant",
+    ),
+}
 # Each is a pattern, whether it lets the appellant win, and what it rules on.
-FORMULAS = (
-    (_(rf"{_ALONE}affirmed{_WHOLE}"), False, "decision"),
-    (_(rf"{_ALONE}(?:reversed|vacated){_WHOLE}"), True, "decision"),
-    (
-        _(rf"(?:\brejette(?:rais)?|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté"),
-        False,
-        "appeal",
-    ),
-    (
-        _(rf"(?:\baccueille(?:rais)?|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"),
-        True,
-        "appeal",
-    ),
-    (_(rf"{_REQUEST_FR}rejeté|^rejette{_SUIT_FR}"), False, "application"),
-    (_(rf"{_REQUEST_FR}accueilli|^accueille{_SUIT_FR}"), True, "application"),
-    (_(r"^article \w+ ?: l(?:'arrêt|e jugement)\b[^;]{0,150} (?:est|sont) annulé"), True, "appeal"),
-    (_(rf"{_JUDGMENT_FOR}defendant"), False, "application"),
-    (_(rf"{_JUDGMENT_FOR}(?:plaintiff|claimant)"), True, "application"),
-    (
-        _(r"\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"),
-        True,
-        "appeal",
-    ),
-    (_(rf"(?:^|[:;,] ?|cour )confirme\b(?={_DECISION_FR})"), False, "decision"),
-    (_(rf"(?:^|[:;,] ?|cour )(?:infirme|réforme)\b(?={_DECISION_FR})"), True, "decision"),
-)
-PARTLY_FRENCH = _(
+FORMULAS = [
+    (re.compile(form), form is wins, subject)
+    for subject, (wins, loses) in _FORMULAS.items()
+    for form in (wins, loses)
+]
+PARTLY_FRENCH = re.compile(
     r"s?,? (?:mais )?(?:seulement|uniquement|partiellement|en partie|sauf|en ses seules)\b"
     r"|[^;]{0,80}?, (?:sauf|mais seulement) en ce\b"
 )
-RECITED_FRENCH = _(
+RECITED_FRENCH = re.compile(
     r"\b(?:si|qui|qu'il|qu'elle|demande|soutient|a été|attaqué)\b[^:;]{0,60}$|«[^»]*$"
 )
