@@ -44,9 +44,7 @@ site: $(READY) ## Build the study as a website in build/site
 	NO_MKDOCS_2_WARNING=1 "$(BIN)/mkdocs" build
 
 models: $(READY) ## Train the models that ship in the package again
-	"$(BIN)/python" -m reprolib.roles.train
-	"$(BIN)/python" -m reprolib.summaries
-	"$(BIN)/python" -m reprolib.keypoints.shipped
+	"$(BIN)/reprolib" train $(ARGS)
 
 course: $(READY) ## Write the students' and the instructor's notebooks to build/course
 	"$(BIN)/reprolib" course build/course

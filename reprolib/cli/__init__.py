@@ -18,6 +18,7 @@ from reprolib.cli import (
     roles,
     study,
     summarize,
+    train,
 )
 from reprolib.cli.output import explain
 from reprolib.errors import ReprolibError
@@ -30,16 +31,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _TOPICS = agree, roles, summarize, outcome, collect, keystatements, match, augment
-for module in study, data, *_TOPICS, course:
+for module in study, data, *_TOPICS, course, train:
     app.add_typer(module.commands)
 
 
-def main() -> None:
+def main(*command: str) -> None:
     """Run a command, and turn what the user can mend into one line and a non-zero exit."""
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # decisions are in any script
     try:
-        app(prog_name="reprolib")
+        app([*command, *sys.argv[1:]], prog_name="reprolib")
     except (ReprolibError, OSError, ModuleNotFoundError) as error:
         sys.exit(f"reprolib: {explain(error)}")

@@ -8,7 +8,6 @@ from pathlib import Path
 from reprolib.corpora.cmv import cmv
 from reprolib.corpora.kpa import kpa
 from reprolib.corpora.room_for_debate import room_for_debate
-from reprolib.errors import InputError
 from reprolib.evaluation import split_cases
 from reprolib.keypoints.matching.finetuning import fine_tune
 from reprolib.keypoints.matching.matcher import MODELS, KeyPointMatcher
@@ -16,16 +15,16 @@ from reprolib.keypoints.matching.stand_in import tiny_model
 from reprolib.keypoints.segmenting.segmenter import KeyStatementSegmenter
 from reprolib.text.encoders import MINILM, MPNET, SentenceEncoder
 
+PATH = MODELS
 
-def remake(out: Path = MODELS, *, sample: bool = False) -> None:
+
+def remake(out: Path, *, sample: bool = False) -> None:
     """Train the segmenter and both matchers again, and save them.
 
     Args:
         out: The folder for ``segmenter.json``, ``quick`` and ``tuned``.
         sample: Try the recipe on the fictional sample, with a stand-in for the encoders.
     """
-    if sample and out.resolve() == MODELS.resolve():
-        raise InputError("models made from the sample must not replace the shipped ones")
     train, dev = kpa("train", sample=sample), kpa("dev", sample=sample)
     small, large = MINILM, MPNET
     if sample:
@@ -42,4 +41,6 @@ def remake(out: Path = MODELS, *, sample: bool = False) -> None:
 
 
 if __name__ == "__main__":
-    remake()
+    from reprolib.cli import main
+
+    main("train", "keypoints")

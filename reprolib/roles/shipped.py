@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reprolib.errors import InputError
 from reprolib.roles.context import ContextModel, load_model
 from reprolib.text import Document
 from reprolib.text.labels import ROLES
@@ -28,10 +27,8 @@ def default_model() -> ContextModel:
     return load_model(PATH)
 
 
-def remake(out: Path = PATH, *, sample: bool = False) -> None:
+def remake(out: Path, *, sample: bool = False) -> None:
     """Train the model again and write it to ``out``; ``sample`` tries it on fictional cases."""
-    if sample and out.resolve() == PATH.resolve():
-        raise InputError("a model of the sample must not replace the shipped one: name a file")
     from reprolib.parallel import cached_map
     from reprolib.roles.training_data import training_corpora
 

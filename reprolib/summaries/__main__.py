@@ -1,6 +1,6 @@
-"""Fit the shipped extractor again."""
+"""The same as ``reprolib train summaries``."""
 
-from reprolib.summaries.shipped import remake
+from reprolib.cli import main
 
 if __name__ == "__main__":
-    remake()
+    main("train", "summaries")

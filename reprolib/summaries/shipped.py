@@ -1,10 +1,9 @@
-"""The extractor that ships with the package. ``python -m reprolib.summaries`` makes it again."""
+"""The extractor that ships with the package, and its recipe."""
 
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from reprolib.errors import InputError
 from reprolib.summaries.extractor import Extractor
 from reprolib.summaries.extracts import Extract, reference_extract
 from reprolib.text import Document
@@ -35,9 +34,7 @@ def _in_common_terms(extract: Extract) -> Extract:
     return replace(extract, document=extract.document.with_labels(None), filed_under=tuple(filed))
 
 
-def remake(out: Path = PATH, *, sample: bool = False) -> None:
+def remake(out: Path, *, sample: bool = False) -> None:
     """Fit the extractor again and write it to ``out``; ``sample`` tries it on fictional cases."""
-    if sample and out.resolve() == PATH.resolve():
-        raise InputError("a model of the sample must not replace the shipped one: name a file")
     extracts = [_in_common_terms(reference_extract(case)) for case in training_cases(sample=sample)]
     Extractor(max_terms=30_000, anchors=1200).fit(extracts).save(out)

@@ -163,8 +163,6 @@ def test_the_recipe_of_the_shipped_models_runs_on_the_sample(tmp_path):
         matcher = KeyPointMatcher.load(tmp_path / name)
         assert bool(matcher.encoder.adapter) == tuned
         assert len(matcher.predict(*test[:2])) == len(test.arguments)
-    with pytest.raises(InputError, match="must not replace the shipped"):
-        remake(sample=True)
 
 
 def test_the_linker_keeps_the_posters_name_too():

@@ -38,8 +38,3 @@ def test_a_file_cut_short_is_explained(size, message, tmp_path):
     (tmp_path / "odd.npz").write_bytes(shipped.PATH.read_bytes()[:size])
     with pytest.raises(InputError, match=f"odd.npz: .*{message}"):
         Extractor.load(tmp_path / "odd.npz")
-
-
-def test_the_sample_never_replaces_the_shipped_extractor():
-    with pytest.raises(InputError, match="must not replace the shipped one"):
-        shipped.remake(sample=True)
