@@ -73,10 +73,10 @@ def tokenize(text: str) -> Tokens:
         spaced = " ".join(word[0] for word in found).replace(_SOFT_HYPHEN, "")
     else:
         # Here a word is just a run of word characters, which an array finds far sooner.
-        in_word = _is_word_character().take(codes)
+        blanked = _blanking_table().take(codes)
+        in_word = blanked != ord(" ")
         edges = np.flatnonzero(in_word[1:] != in_word[:-1])
-        # Turn every other character into a space, and read the numbers back as text.
-        spaced = np.where(in_word, codes, ord(" ")).tobytes().decode("utf-32-le")
+        spaced = blanked.tobytes().decode("utf-32-le")  # code points back into text
     return Tokens(fold(spaced).split(), starts=edges[::2].copy(), ends=edges[1::2].copy())
 
 
@@ -93,13 +93,13 @@ def code_points(text: str) -> "Array":
 
 
 @cache
-def _is_word_character() -> "Array":
-    """For each code point of the spaced scripts, whether ``WORD`` takes it."""
+def _blanking_table() -> "Array":
+    """For each code point of the spaced scripts, itself if ``WORD`` takes it, or else a space's."""
     import numpy as np
 
-    table = np.zeros(SPACED_SCRIPTS_END, dtype=bool)
+    table = np.full(SPACED_SCRIPTS_END, ord(" "), dtype="<u4")
     for run in WORD.finditer("".join(map(chr, range(SPACED_SCRIPTS_END)))):
-        table[run.start() : run.end()] = True
+        table[run.start() : run.end()] = range(run.start(), run.end())
     return table
 
 
