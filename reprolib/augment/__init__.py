@@ -39,7 +39,6 @@ _SUBJECTS = [
     "BinaryRelevance", "Chain", "LabelPowerset", "LabelSmote", "MultiLabelKNN", "ScaledRidge",
     "SubjectBlend", "SubjectRidge", "TextSampler", "TunedThreshold", "WordWeights",
     "compare_augmenters", "controls", "label_matrix", "mean_f1", "mine_terms", "run_trials",
-    "subject_cues",
 ]  # fmt: skip
 __all__ = [
     "METHODS", "UNPROTECTED", "Augmented", "Augmenter", "BorrowSentences", "Clip",

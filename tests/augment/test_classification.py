@@ -245,16 +245,16 @@ def test_labels_that_never_vary_keep_their_answer(method, estimator, columns):
     assert (method(estimator).fit(X, y).predict(X) == y).all(axis=None)
 
 
-def test_a_name_or_a_cue_that_training_never_used_raises_its_label():
+def test_a_cue_that_training_never_used_raises_its_label():
     texts, y = collection(48)
     blend = SubjectBlend(cues={"ship": ["bill of lading"]}).fit(texts, y)
-    endings = ["", "Ships.", "Bill of Lading."]
+    endings = ["", "Bill of Lading."]
     scores = blend.decision_function([f"The cargo. {ending}" for ending in endings])
     assert (scores[1:, 2] > scores[0, 2]).all()
-    np.testing.assert_allclose(scores[1:, :2], scores[[0, 0], :2], atol=1e-5)
+    np.testing.assert_allclose(scores[1:, :2], scores[:1, :2], atol=1e-5)
 
 
-def test_the_blend_takes_texts_too_short_for_a_pair_of_words():
+def test_the_blend_takes_texts_of_one_word():
     blend = SubjectBlend().fit(["rent", "knife"] * 4, ["lease", "crime"] * 4)
     assert blend.decision_function(["The rent."]).argmax() == list(blend.classes_).index("lease")
 

@@ -1,7 +1,6 @@
 """Texts as TF-IDF vectors."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from reprolib.errors import InputError
-from reprolib.text.tokens import stop_words, tokenize
+from reprolib.text.tokens import tokenize
 
 
 class WordWeights(TransformerMixin, BaseEstimator):
@@ -18,15 +17,13 @@ class WordWeights(TransformerMixin, BaseEstimator):
 
     Args:
         min_df: The fewest training texts that a word must be in; lowered if none is in so many.
-        pairs: Count pairs of neighbouring content words in place of words.
 
     >>> WordWeights(min_df=1).fit_transform(["Rent was due.", "No rent."]).shape
     (2, 4)
     """
 
-    def __init__(self, *, min_df: int = 2, pairs: bool = False) -> None:
+    def __init__(self, *, min_df: int = 2) -> None:
         self.min_df = min_df
-        self.pairs = pairs
 
     def fit(self, X: Sequence[str], y: object = None) -> Self:
         """Learn the vocabulary and the IDF of the texts ``X``."""
@@ -37,10 +34,7 @@ class WordWeights(TransformerMixin, BaseEstimator):
         """Fit on the texts ``X`` and give their vectors, in one reading."""
         if not any(map(_words, X)):
             raise InputError("the training texts hold no words")
-        analyzer = _pairs if self.pairs else _words
-        # Texts of one word have no pairs, and scikit-learn refuses an empty vocabulary.
-        vocabulary = None if any(map(analyzer, X)) else [""]
-        self.counter_ = CountVectorizer(analyzer=analyzer, vocabulary=vocabulary, dtype=np.float32)
+        self.counter_ = CountVectorizer(analyzer=_words, dtype=np.float32)
         counts = self.counter_.fit_transform(X)
         document_frequency = counts.getnnz(axis=0)
         self.kept_ = document_frequency >= min(self.min_df, document_frequency.max())
@@ -54,9 +48,3 @@ class WordWeights(TransformerMixin, BaseEstimator):
 
 def _words(text: str) -> list[str]:
     return tokenize(text).words
-
-
-def _pairs(text: str) -> list[str]:
-    function_words = stop_words("en")
-    content = [word for word in _words(text) if word not in function_words]
-    return list(map(" ".join, pairwise(content)))

@@ -22,7 +22,7 @@ from reprolib.evaluation import ratio
 MAX_CASES = 12_000  # their Gram matrix then takes 1 GB
 _COMMON_WORD_SHARE = 0.03
 _COSINE_OF_A_COPY, _MOST_COPIES = 0.8, 8
-_LEAST_SCALE = 0.1  # dividing by less would only magnify the noise of a label that is not learnt
+_LEAST_SCALE = 0.2  # dividing by less would only magnify the noise of a label that is not learnt
 
 
 class SubjectRidge(MultiLabel):
@@ -76,22 +76,24 @@ class SubjectRidge(MultiLabel):
         if sources or not sparse.issparse(X):
             families = _families_by_source(sources or [np.arange(len(table))])
         else:
-            families = families_by_cosine(gram, table)
+            families = _families_by_cosine(gram, table)
         # The added 1 is a constant feature, whose weight is the intercept.
-        inverse = regularised_inverse(gram + 1, self.alpha)
+        inverse = _regularised_inverse(gram + 1, self.alpha)
         if self.class_weight:
             solved = [
-                solve_and_hold_out(_balanced(inverse, label, self.alpha), target[:, None], families)
+                _solve_and_hold_out(
+                    _balanced(inverse, label, self.alpha), target[:, None], families
+                )
                 for label, target in zip(table.T, targets.T, strict=True)
             ]
             duals, self.held_out_ = (np.hstack(parts) for parts in zip(*solved, strict=True))
         else:
-            duals, self.held_out_ = solve_and_hold_out(inverse, targets, families)
+            duals, self.held_out_ = _solve_and_hold_out(inverse, targets, families)
         self.coef_, self.intercept_ = (X.T @ duals).T, duals.sum(axis=0)
 
 
 class ScaledRidge(SubjectRidge):
-    """A plain baseline: :class:`SubjectRidge` with every label's scores on one scale.
+    """:class:`SubjectRidge` with every label's scores on one scale.
 
     Ridge shrinks a rare label's scores towards 0. So each label's are divided by ``scales_``, the
     mean leave-one-out score of its own cases, and then one tuned threshold serves all labels.
@@ -126,7 +128,7 @@ def gram_matrix(X: Any, training: Any) -> Array:
     return gram.astype(float, copy=False)
 
 
-def regularised_inverse(gram: Array, alpha: float) -> Array:
+def _regularised_inverse(gram: Array, alpha: float) -> Array:
     """The inverse of ``gram + alpha * I``, by Cholesky's method, which halves the work."""
     factor, failed = lapack.dpotrf(gram + alpha * np.eye(len(gram)), lower=True)
     if failed:
@@ -136,7 +138,7 @@ def regularised_inverse(gram: Array, alpha: float) -> Array:
     return np.asarray(lower + np.tril(lower, -1).T)
 
 
-def families_by_cosine(gram: Array, labels: Array) -> list[list[int]]:
+def _families_by_cosine(gram: Array, labels: Array) -> list[list[int]]:
     """For each row, itself and then the rows with its labels and nearly its words."""
     lengths = np.sqrt(gram.diagonal())
     families = []
@@ -157,7 +159,7 @@ def _families_by_source(sources: Sequence[Array]) -> list[list[int]]:
     return [sorted(families[origin]) for origin in range(len(families))]
 
 
-def solve_and_hold_out(
+def _solve_and_hold_out(
     inverse: Array, targets: Array, families: list[list[int]]
 ) -> tuple[Array, Array]:
     """The dual weights, and each original's score from a model that never saw its family.
