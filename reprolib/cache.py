@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import zlib
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -14,6 +15,9 @@ from reprolib.fingerprint import fingerprint
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+MISSING = object()
+CHECKSUM_BYTES = 4
 
 
 def cache_dir() -> Path:
@@ -32,16 +36,26 @@ def result_path(*key: object) -> Path:
 
 
 def store(path: Path, result: R) -> R:
-    """Keep a result, whole or not at all."""
+    """Keep a result, whole or not at all, after its checksum."""
+    pickled = pickle.dumps(result, protocol=pickle.HIGHEST_PROTOCOL)
     with replacing(path) as partial, partial.open("wb") as file:
-        pickle.dump(result, file, protocol=pickle.HIGHEST_PROTOCOL)
+        file.writelines([checksum(pickled), pickled])
     return result
 
 
 def load(path: Path) -> Any:
-    """Read a result that this user's own run kept."""
-    with path.open("rb") as file:
-        return pickle.load(file)
+    """Read a result that this user's own run kept: ``MISSING`` if it is absent or damaged."""
+    try:
+        with path.open("rb") as file:
+            expected, pickled = file.read(CHECKSUM_BYTES), file.read()
+    except FileNotFoundError:
+        return MISSING
+    return pickle.loads(pickled) if pickled and checksum(pickled) == expected else MISSING
+
+
+def checksum(contents: bytes) -> bytes:
+    """What tells a whole entry from one that was cut short or changed on the disk."""
+    return zlib.crc32(contents).to_bytes(CHECKSUM_BYTES)
 
 
 def cached(function: Callable[P, R]) -> Callable[P, R]:
@@ -53,7 +67,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def lookup(*args: P.args, **kwargs: P.kwargs) -> R:
         path = result_path(function, args, sorted(kwargs.items()))
-        result: R = load(path) if path.exists() else store(path, function(*args, **kwargs))
-        return result
+        result: R = load(path)
+        return store(path, function(*args, **kwargs)) if result is MISSING else result
 
     return lookup

@@ -5,6 +5,8 @@ results are the same whatever the number of jobs.
 """
 
 import os
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -69,7 +71,9 @@ def parallel_stream(function: Callable[[T], R], items: Iterable[T]) -> Iterator[
         return
     # joblib renews a worker that has grown, as on importing PyTorch. No task is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-    with parallel_config(backend="loky", inner_max_num_threads=1):
+    with parallel_config(
+        backend="loky", inner_max_num_threads=1, initializer=end_with, initargs=(os.getpid(),)
+    ):
         workers = Parallel(n_jobs=jobs(), return_as="generator", max_nbytes=None)
     yield from workers(tasks)
 
@@ -79,11 +83,26 @@ def cached_map(function: Callable[..., R], items: Iterable[Any], **shared: Any) 
     items = list(items)
     common = fingerprint((function, sorted(shared.items())))
     paths = [cache.result_path(common, item) for item in items]
-    missing = {path: item for path, item in zip(paths, items, strict=True) if not path.exists()}
+    kept = {path: cache.load(path) for path in paths}
+    missing = {
+        path: item for path, item in zip(paths, items, strict=True) if kept[path] is cache.MISSING
+    }
     results = parallel_stream(partial(function, **shared), missing.values())
     for path, result in zip(missing, results, strict=True):
-        cache.store(path, result)
-    return [cache.load(path) for path in paths]
+        kept[path] = cache.store(path, result)
+    return [kept[path] for path in paths]
+
+
+def end_with(parent: int) -> None:
+    """End this process when its parent ends, even if that is killed without warning."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _as_only_task(function: Callable[[T], R], item: T) -> R:

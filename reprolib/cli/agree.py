@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from reprolib.cli.checks import check_report, refuse_to_overwrite
+from reprolib.cli.checks import check_output
 from reprolib.cli.options import Json, option
 from reprolib.cli.output import print_json, print_text
 from reprolib.errors import InputError, name_options
@@ -70,13 +70,11 @@ def agree(
     from reprolib.readers.ratings import read_ratings
     from reprolib.readers.tables import write_table
 
-    if report:
-        check_report(report, paths)
-    if consensus:
-        refuse_to_overwrite(consensus, paths)
-        # A table among the inputs would be read as one more annotator the next time.
-        if any(consensus.resolve().is_relative_to(path.resolve()) for path in paths):
-            raise InputError(f"{consensus}: is inside a folder of inputs; write it elsewhere")
+    check_output(report, paths, page=True)
+    check_output(consensus, paths, columns=["votes", "tie"])
+    # A table among the inputs would be read as one more annotator the next time.
+    if consensus and any(consensus.resolve().is_relative_to(path.resolve()) for path in paths):
+        raise InputError(f"{consensus}: is inside a folder of inputs; write it elsewhere")
     ratings = read_ratings(
         *paths,
         unit=unit,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reprolib.cli.checks import refuse_json_with_output, refuse_to_overwrite
+from reprolib.cli.checks import check_output, refuse_json_with_output
 from reprolib.cli.options import Json, Output, option
 from reprolib.cli.output import print_json, print_text
 from reprolib.errors import InputError, UnavailableError
@@ -49,7 +49,7 @@ def augment(
 
     uses_synonyms = "thesaurus" in options_of(method)
     refuse_json_with_output(as_json, output)
-    refuse_to_overwrite(output, [file, *(protect or ()), thesaurus, vectors])
+    check_output(output, [file, *(protect or ()), thesaurus, vectors], columns=["copy"])
     if (thesaurus or domain) and not uses_synonyms:
         raise InputError(f"--thesaurus and --domain are for synonym and insert, not for {method}")
     originals = read_originals(file, column=column, labels=labels)

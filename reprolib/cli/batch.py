@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from reprolib.cli.checks import refuse_json_with_output, refuse_to_overwrite
+from reprolib.cli.checks import check_output, refuse_json_with_output
 from reprolib.cli.output import explain, print_json, print_text, to_json
 from reprolib.errors import InputError
 
@@ -51,7 +51,9 @@ def run_on_decisions(
         return
     refuse_json_with_output(as_json, output)
     files = find_decisions(paths)
-    refuse_to_overwrite(output, files)
+    # No table is a decision, so only `-o folder/*` can take one of the user's for the output.
+    beside = [path for path in paths if output and path.parent == output.parent]
+    check_output(output, files, columns=["file"] if len(beside) > 1 else ())
     errors: list[Result] = []
     results = _results(files, analyse, lines, errors)
     if as_json:
@@ -60,7 +62,8 @@ def run_on_decisions(
             comma = ", " if index else ""
             typer.echo(comma + to_json({"file": file, **result}), nl=False)
         typer.echo(f'], "errors": {to_json(errors)}}}')
-    else:
+    elif (first := list(islice(results, 1))) or not output:  # nothing read: the old output stays
+        results = chain(first, results)
         table = ([file, *map(row.get, columns)] for file, found in results for row in rows(found))
         write_rows(table, ["file", *columns], output)
     if errors:

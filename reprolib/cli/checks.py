@@ -1,17 +1,49 @@
 """Checks of where a result is to go, made before the work and before any file is replaced."""
 
-from collections.abc import Iterable
+import csv
+import json
+from collections.abc import Collection, Iterable
+from contextlib import closing
 from pathlib import Path
 
 from reprolib.errors import InputError
 
+# Every report opens with this policy.
+_REPORT_MARK = b"content=\"default-src 'none'; style-src 'unsafe-inline'"
 
-def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    """Stop before a result takes the place of one of the user's own files."""
-    if not output or not output.exists():
+
+def check_output(
+    output: Path | None,
+    inputs: Iterable[Path | None],
+    *,
+    columns: Collection[str] = (),
+    page: bool = False,
+) -> None:
+    """Refuse an output that cannot be written, or that would replace a file of the user's own.
+
+    In ``--consensus raters/*.csv`` the name was forgotten, and the first input stands in its place.
+    So a table is replaced only if it has the ``columns`` that the command writes, and a ``page``
+    only if it is a report.
+    """
+    if not output:
         return
-    if any(path and path.exists() and output.samefile(path) for path in inputs):
+    from reprolib.atomic import check_writable
+    from reprolib.readers.writing import table_format
+
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise InputError(f"{output}: is an input; write the result to another file")
+    if not page:
+        table_format(output)
+    elif output.is_dir() or output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{output}: --report needs the name of a page, such as report.html")
+    check_writable(output)
+    if not (page or columns) or not output.exists() or not output.stat().st_size:
+        return
+    if not (_is_report(output) if page else set(columns) <= _header(output)):
+        raise InputError(
+            f"{output}: exists, and is no earlier result of this command. "
+            "Was the output's name left out? Give a new name, or delete the file"
+        )
 
 
 def refuse_json_with_output(as_json: bool, output: Path | None) -> None:
@@ -20,8 +52,23 @@ def refuse_json_with_output(as_json: bool, output: Path | None) -> None:
         raise InputError("--json prints the results and --output writes them: choose one")
 
 
-def check_report(report: Path, inputs: Iterable[Path | None]) -> None:
-    """Refuse a name that is no page's: ``--report a.txt b.txt`` would destroy the first file."""
-    refuse_to_overwrite(report, inputs)
-    if report.is_dir() or report.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{report}: --report needs the name of a page, such as report.html")
+def _is_report(page: Path) -> bool:
+    with page.open("rb") as file:
+        return _REPORT_MARK in file.read(1000)
+
+
+def _header(table: Path) -> set[object]:
+    """The first row of a table as the commands write one, however long the rest is."""
+    suffix = table.suffix.lower()
+    try:
+        if suffix == ".xlsx":
+            from openpyxl import load_workbook
+
+            with closing(load_workbook(table, read_only=True)) as workbook:
+                return set(next(workbook.worksheets[0].values))
+        with table.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            if suffix == ".jsonl":
+                return set(json.loads(file.readline()))
+            return set(next(csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")))
+    except Exception:  # whatever cannot be read was not written by a command
+        return set()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reprolib.cli.checks import refuse_to_overwrite
+from reprolib.cli.checks import check_output
 from reprolib.cli.options import Json, Output, Threshold, option
 from reprolib.cli.output import one_line, print_json, print_text
 
@@ -32,11 +32,8 @@ def match(
     """Match arguments to key points, and give each key point's share."""
     from reprolib import keypoints
     from reprolib.readers.tables import write_table
-    from reprolib.readers.writing import table_format
 
-    refuse_to_overwrite(output, [arguments, key_points])
-    if output:
-        table_format(output)  # a wrong name is refused before the slow part
+    check_output(output, [arguments, key_points], columns=["key_point_id", "score"])
     table = keypoints.read_texts(arguments, "argument")
     matcher = keypoints.KeyPointMatcher.load(model)
     if key_points:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reprolib.cli.batch import Result, run_on_decisions
-from reprolib.cli.checks import refuse_to_overwrite
+from reprolib.cli.checks import check_output
 from reprolib.cli.options import (
     Files,
     Jobs,
@@ -45,7 +45,7 @@ def roles(
     from reprolib.roles import default_model, load_model
 
     use_workers(jobs, scheduler)
-    refuse_to_overwrite(output, [model])
+    check_output(output, [model])
     run_on_decisions(
         files,
         partial(_label, model=load_model(model) if model else default_model()),

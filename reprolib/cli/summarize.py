@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from reprolib.cli.batch import Result, is_one_file, run_on_decisions
-from reprolib.cli.checks import check_report, refuse_to_overwrite
+from reprolib.cli.checks import check_output
 from reprolib.cli.options import (
     Files,
     Jobs,
@@ -54,8 +54,8 @@ def summarize(
     if report:
         if not is_one_file(files):
             raise InputError("--report writes the page of one decision: name one file")
-        check_report(report, [*files, model])
-    refuse_to_overwrite(output, [model])
+        check_output(report, [*files, model], page=True)
+    check_output(output, [model])
     use_workers(jobs, scheduler)
 
     from reprolib.roles import load_model

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from reprolib.atomic import check_writable
 from reprolib.cli.output import print_text
 from reprolib.errors import InputError
 
@@ -45,6 +46,7 @@ def train(
         target = out or shipped.PATH
         if sample and target.resolve() == shipped.PATH.resolve():
             raise InputError("--sample needs an --out of its own, so the shipped model is kept")
+        check_writable(target, folder=shipped.PATH.is_dir())
         shipped.remake(target, sample=sample)
         print_text(f"Wrote {target}", err=True)
         if scores and hasattr(shipped, "scores"):

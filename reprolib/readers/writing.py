@@ -7,6 +7,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -28,7 +29,8 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
     """Write rows as they come, in the format that ``path`` ends in, or as CSV to standard output.
 
     In CSV and TSV a cell that a spreadsheet would run as a formula gets an apostrophe in front,
-    which ``read_table`` takes off again.
+    which ``read_table`` takes off again. Such a file opens with a byte-order mark, without which
+    Excel garbles accents.
 
     >>> write_rows([["=1+1", -1], ["late", None]], ["text", "score"], None)
     text,score
@@ -47,7 +49,8 @@ def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
             if suffix == ".xlsx":
                 _write_workbook(chain([columns], rows), partial, path)
                 return
-            with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            encoding = "utf-8" if suffix == ".jsonl" else "utf-8-sig"
+            with partial.open("w", encoding=encoding, errors="replace", newline="") as file:
                 if suffix == ".jsonl":
                     file.writelines(_json_line(row, columns) for row in rows)
                 else:
@@ -90,6 +93,7 @@ def _json_line(row: Sequence[Any], columns: Sequence[str]) -> str:
 
 
 def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -103,10 +107,17 @@ def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
         cell.data_type = "s"  # never a formula
         return cell
 
+    # In memory, since an archive that fails on the disk complains again when it is collected.
+    archive = io.BytesIO()
     try:
         for number, row in enumerate(rows):
             if number >= _XLSX_ROWS or any(len(str(value)) > _XLSX_CELL_LENGTH for value in row):
                 raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
             sheet.append([as_cell(value) for value in row])
+        workbook.save(archive)
+    except SerialisationError as error:  # from the sheet's own temporary file
+        raise InputError(f"{path}: cannot be written (no room for it: {error})") from None
     finally:
-        workbook.save(partial)  # which also closes the sheet's own temporary file
+        with suppress(Exception):  # closed already, or as broken as the error above says
+            sheet.close()
+    partial.write_bytes(archive.getbuffer())

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprolib.cache import result_path
+from reprolib.cache import CHECKSUM_BYTES, checksum, result_path
 from reprolib.errors import InputError
 from reprolib.parallel import parallel_stream
 from reprolib.pretrained import REVISIONS, model_path
@@ -49,18 +49,16 @@ class SentenceEncoder:
     def __call__(self, texts: Sequence[str]) -> Vectors:
         if not len(texts):
             return np.zeros((0, self(["."]).shape[1]), np.float32)
-        keys = {text: _digest(text) for text in texts}
         version = self.version()
-        with closing(_open_store(version)) as store:
-            query = "SELECT vector FROM vectors WHERE text = ?"
-            rows = {text: store.execute(query, (key,)).fetchone() for text, key in keys.items()}
-            found = {text: row[0] for text, row in rows.items() if row}
-            new = [text for text in keys if text not in found]
-            for task, vectors in self._encode(new, version) if new else ():
-                found.update(zip(task, map(np.ndarray.tobytes, vectors), strict=True))
-                with store:
-                    pairs = [(keys[text], found[text]) for text in task]
-                    store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", pairs)
+        path = result_path(_encode_task, version).with_suffix(".sqlite")
+        try:
+            found = self._look_up(texts, version, path)
+        except (sqlite3.DatabaseError, UnicodeDecodeError):  # a damaged store is begun again
+            path.unlink(missing_ok=True)
+            try:
+                found = self._look_up(texts, version, path)
+            except sqlite3.DatabaseError as error:
+                raise InputError(f"{path}: cannot be written ({error})") from None
         joined = bytearray().join(found[text] for text in texts)
         return np.frombuffer(joined, np.float32).reshape(len(texts), -1)
 
@@ -76,6 +74,21 @@ class SentenceEncoder:
     def __reduce__(self) -> tuple[Any, ...]:
         # The state puts the weights, and not only their name, into the keys of cached results.
         return SentenceEncoder, (self.name, self.adapter), {"_version": self.version()}
+
+    def _look_up(self, texts: Sequence[str], version: str, path: Path) -> dict[str, bytes]:
+        """Each text's vector, from the store at ``path``, which gains those that it lacks."""
+        keys = {text: _digest(text) for text in texts}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=60)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
+            found = {text: vector for text, key in keys.items() if (vector := _kept(store, key))}
+            new = [text for text in keys if text not in found]
+            for task, vectors in self._encode(new, version) if new else ():
+                found.update(zip(task, map(np.ndarray.tobytes, vectors), strict=True))
+                rows = [(keys[t], checksum(keys[t] + found[t]) + found[t]) for t in task]
+                with store:
+                    store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+        return found
 
     def _encode(self, texts: list[str], version: str) -> Iterator[tuple[list[str], Vectors]]:
         texts = sorted(texts, key=lambda text: (len(text), text))
@@ -169,12 +182,12 @@ def _encode_task(texts: list[str], *, source: tuple[Path, bytes, str]) -> Vector
     return unit(vectors[np.argsort(np.concatenate(batches))])
 
 
-def _open_store(version: str) -> sqlite3.Connection:
-    path = result_path(_encode_task, version).with_suffix(".sqlite")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    store = sqlite3.connect(path, timeout=60)
-    store.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
-    return store
+def _kept(store: sqlite3.Connection, key: bytes) -> bytes:
+    """A text's vector, or nothing if it is absent or damaged."""
+    query = "SELECT CAST(vector AS BLOB) FROM vectors WHERE text = ? AND vector NOT NULL"
+    [entry] = store.execute(query, (key,)).fetchone() or [b""]
+    vector: bytes = entry[CHECKSUM_BYTES:]
+    return vector if entry.startswith(checksum(key + vector)) else b""
 
 
 def _digest(text: str) -> bytes:

@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from reprolib.cache import cached
 from reprolib.fingerprint import PACKAGE, fingerprint
+from reprolib.parallel import cached_map
 from reprolib.text import Document
 
 
@@ -38,6 +39,19 @@ def test_a_result_is_computed_once_for_each_argument(capsys):
     double = cached(cell("def step(x):\n print('computing')\n return 2 * x"))
     assert [double(1), double(1), double(2)] == [2, 2, 4]
     assert capsys.readouterr().out.count("computing") == 2
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda kept: b"", lambda kept: kept[:20], lambda kept: kept.replace(b"void", b"good")],
+)
+def test_a_damaged_result_is_computed_again(damage, tmp_path, monkeypatch):
+    monkeypatch.setenv("REPROLIB_RESULTS", str(tmp_path))
+    step = cell("def step(x): return f'Notice {x} is void.'")
+    for _ in range(2):
+        assert [cached(step)(1)] == cached_map(step, [1]) == ["Notice 1 is void."]
+        for path in tmp_path.iterdir():
+            path.write_bytes(damage(path.read_bytes()))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -66,6 +68,17 @@ def test_a_batch_on_a_cluster_equals_one_here(cluster, reprolib_command, tmp_pat
         "dismiss",
     ]
     assert there.stdout == here.stdout
+
+
+def test_workers_end_with_a_killed_parent():
+    code = """import time
+from reprolib.parallel import parallel_map
+parallel_map(lambda n: print("working", flush=True) or time.sleep(100), range(2))"""
+    command, environment = [sys.executable, "-c", code], os.environ | {"REPROLIB_JOBS": "2"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as parent:
+        assert parent.stdout.readline().startswith(b"working")
+        parent.kill()
+        parent.communicate(timeout=60)  # the pipe closes only when every child has ended
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):

@@ -186,7 +186,7 @@ def test_no_spreadsheet_runs_written_text(tmp_path):
     write_table(frame, tmp_path / "out.xlsx")
     assert (
         tmp_path / "out.csv"
-    ).read_bytes() == b"""'=text,score\n'=1+1,-1.5\n' @A1,\n"a\n=1",2.0\n"""
+    ).read_bytes() == b"""\xef\xbb\xbf'=text,score\n'=1+1,-1.5\n' @A1,\n"a\n=1",2.0\n"""
     assert {cell.data_type for cell in load_workbook(tmp_path / "out.xlsx").active["A"]} == {"s"}
 
 
