@@ -6,6 +6,7 @@ from reprolib.corpora.judgments.bva import BVA_TYPES, bva
 from reprolib.corpora.judgments.cassation import cassation
 from reprolib.corpora.judgments.in_ext import IN_EXT_SECTIONS, in_ext
 from reprolib.corpora.judgments.lex_rosetta import LEX_ROSETTA_TYPES, lex_rosetta
+from reprolib.corpora.judgments.scc import scc
 from reprolib.corpora.judgments.singapore import singapore
 from reprolib.corpora.judgments.uk_supreme_court import uk_abs, uksc_labels
 from reprolib.corpora.labels import ROLE_NAMES, ROLES, role_of, roles_of
@@ -26,6 +27,7 @@ __all__ = [
     "lex_rosetta",
     "role_of",
     "roles_of",
+    "scc",
     "singapore",
     "uk_abs",
     "uksc_labels",

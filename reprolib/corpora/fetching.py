@@ -74,11 +74,11 @@ def _install(source: Source, folder: Path) -> None:
             _unpack(source, archive, staged, origin=origin, strip_top=False)
         else:
             origin = f"{source.name} from {upstream.host_of(upstream.address(source))}"
-            _download(source, work / "download")
-            if source.file:
-                (staged / source.file).parent.mkdir(parents=True, exist_ok=True)
-                (work / "download").rename(staged / source.file)
-            else:
+            for path in sorted(source.listed):
+                (staged / path).parent.mkdir(parents=True, exist_ok=True)
+                _download(source, staged / path, path)
+            if not source.listed:
+                _download(source, work / "download")
                 _unpack(source, work / "download", staged, origin=origin, strip_top=True)
         if not _intact(source, staged):
             raise InputError(f"{origin}: wrong digest; these are not the pinned files")
@@ -89,9 +89,9 @@ def _install(source: Source, folder: Path) -> None:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def _download(source: Source, target: Path) -> None:
+def _download(source: Source, target: Path, path: str = "") -> None:
     try:
-        upstream.download(source, target)
+        upstream.download(source, target, path)
     except UnavailableError as error:
         mirror = os.environ.get("REPROLIB_MIRROR")
         advice = (

@@ -4,6 +4,7 @@ import hashlib
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from reprolib.errors import InputError
@@ -22,12 +23,20 @@ class Source:
     size: int
     digest: str
     file: str = ""
+    listing: str = ""
     paths: str = ""
     copy: bool = False
 
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """The paths that are downloaded one by one. Without any, the whole repository is."""
+        if self.listing:
+            return frozenset(Path(__file__).with_name(self.listing).read_text("utf-8").splitlines())
+        return frozenset([self.file] if self.file else [])
+
     def wants(self, path: str) -> bool:
         """Whether the file at this upstream path is part of the source."""
-        return path == self.file if self.file else bool(re.fullmatch(self.paths, path))
+        return path in self.listed if self.listed else bool(re.fullmatch(self.paths, path))
 
 
 SOURCES = {

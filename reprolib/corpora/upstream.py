@@ -14,21 +14,21 @@ ANSWER_SECONDS = 5.0
 STALL_SECONDS = 30.0
 _ATTEMPTS = 3
 
-# Until when each failed host is left alone, so that thirteen sources do not each wait for it.
+# Until when each failed host is left alone, so that the other sources do not each wait for it.
 _silent: dict[str, float] = {}
 
 
-def address(source: Source) -> str:
-    """The URL of the source's one file, or of its commit's archive.
+def address(source: Source, path: str = "") -> str:
+    """The URL of one of the source's files, or of its commit's archive.
 
     ``REPROLIB_UPSTREAM`` stands in for both of GitHub's hosts.
     """
     upstream = os.environ.get("REPROLIB_UPSTREAM", "").rstrip("/")
     if upstream and not upstream.startswith(("http://", "https://")):
         raise InputError("REPROLIB_UPSTREAM must start with http:// or https://")
-    if source.file:
+    if source.listed:
         host = upstream or "https://raw.githubusercontent.com"
-        return f"{host}/{source.github}/{source.commit}/{quote(source.file)}"
+        return f"{host}/{source.github}/{source.commit}/{quote(path or source.file)}"
     return f"{upstream or 'https://github.com'}/{source.github}/archive/{source.commit}.tar.gz"
 
 
@@ -37,13 +37,13 @@ def host_of(url: str) -> str:
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
-def download(source: Source, target: Path) -> None:
-    """Write the file or archive to ``target``, with a progress bar on standard error."""
+def download(source: Source, target: Path, path: str = "") -> None:
+    """Write the file at ``path``, or else the archive, to ``target``, with a progress bar."""
     import pooch
     import requests
     from tqdm import tqdm
 
-    url = address(source)
+    url = address(source, path)
     host = host_of(url)
     if (asked := time.monotonic()) < _silent.get(host, 0):
         raise UnavailableError(f"{host} does not answer")

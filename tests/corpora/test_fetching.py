@@ -215,3 +215,12 @@ def test_real_sources_arrive_from_upstream(name, shared, github):
         published = {member.name: tar.extractfile(member).read() for member in tar}
     github.publish(SOURCES[name], published | {"README.md": b"not wanted"})
     assert held(fetch(name)) == published
+
+
+def test_a_listed_source_never_asks_for_its_whole_repository(github, tmp_path, monkeypatch):
+    monkeypatch.setenv("REPROLIB_CACHE", str(tmp_path))
+    source = SOURCES["many-courts"]
+    github.pages = {f"/{source.github}/{source.commit}/{path}": b"{}" for path in source.listed}
+    with pytest.raises(InputError, match="wrong digest"):
+        fetch("many-courts")
+    assert sorted(github.downloads) == sorted(github.pages)

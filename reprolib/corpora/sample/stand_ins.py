@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from reprolib.corpora.sample import cases
 from reprolib.text import Document, Span
+from reprolib.text.opinions import with_opinions
 
 
 class _Labels(NamedTuple):
@@ -43,6 +44,7 @@ _BVA_CHANCES = {
     "F": {"Evidential Support": 0.45, "Service History": 0.25},
     "L": {"Procedural History": 0.85, "Outcome": 0.04},
 }
+_HEADNOTE_PARTS = dict.fromkeys("FLI", "facts") | {"C": "held", "R": "majority", "D": "dissent"}
 _LATE_BOUNDARY = 0.2  # the chance that a simulated annotator lets a part run on for a sentence
 _WHIMS = {"A1": 0.0, "A2": 0.15}  # the chance that an expert reverses the choice of a sentence
 _LEAD_IN = re.compile(r"^(?:in (?:my|our) \w+|however|accordingly|but|and|so|yet),? ")
@@ -124,6 +126,23 @@ def lex_rosetta(language: str) -> Iterator[tuple[str, str, list[Span]]]:
             else:
                 spans.append(Span(sentence.start, sentence.end, label, annotator))
         yield case.id, case.text, spans
+
+
+def scc() -> Iterator[Document]:
+    for case, appellant in zip(cases(), cycle(["accused", "accused", "crown"])):
+        chosen = (s for s in case.sentences if s.label in _HEADNOTE_PARTS)
+        meta = {
+            "corpus": "scc",
+            "citation": case.id,
+            "date": f"{case.meta['year']}-01-01",
+            "year": case.meta["year"],
+            "catchwords": tuple(case.meta["subjects"]),
+            "headnote": tuple((s.text, _HEADNOTE_PARTS[str(s.label)]) for s in chosen),
+            "outcome": case.meta["outcome"],
+            "dissent": any(kind in ("D", "d") for kind in case.labels),
+            "appellant": appellant,
+        }
+        yield with_opinions(replace(case.with_labels(None), meta=meta))
 
 
 def uk_abs(parts: Sequence[str]) -> Iterator[Document]:
