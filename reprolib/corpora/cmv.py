@@ -7,7 +7,7 @@ from pathlib import Path
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample.debates import posts
 from reprolib.text import Document, Paragraph, Sentence, Span
-from reprolib.text.paragraphs import LINE
+from reprolib.text.furniture import LINE
 from reprolib.text.sentences import sentences_between
 
 _UNIT = re.compile(r"^(T\d+)\t(\w+) (\d+) \d+\t(.*)$", re.MULTILINE)

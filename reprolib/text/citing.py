@@ -20,7 +20,14 @@ def paragraph_numbers(document: Document) -> list[str | None]:
     >>> paragraph_numbers(Document.from_text(text))
     ['1', '1', '2', None]
     """
-    paragraphs = document.paragraphs
+    body = [index for index, each in enumerate(document.paragraphs) if not each.note]
+    numbers = dict(
+        zip(body, _numbers(document, [document.paragraphs[i] for i in body]), strict=True)
+    )
+    return [numbers.get(index) for index in range(len(document.paragraphs))]
+
+
+def _numbers(document: Document, paragraphs: list[Paragraph]) -> list[str | None]:
     end = document.sentences[annex_start(document) - 1].end if document.sentences else 0
     numbered = _numbered(document.text, [each for each in paragraphs if each.start < end])
     numbers: list[str | None] = [None] * len(paragraphs)

@@ -1,17 +1,27 @@
 """The one form that every corpus and every user's file takes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
-from reprolib.text.paragraphs import LINE, Paragraph, split_paragraphs
+from reprolib.text.furniture import LINE, Abridged
+from reprolib.text.languages import guess_language
+from reprolib.text.paragraphs import Paragraph, split_paragraphs
 from reprolib.text.sentences import sentences_between
-from reprolib.text.tokens import guess_language
 
 
 class Sentence(NamedTuple):
-    """``text`` is exactly ``document.text[start:end]``; ``paragraph`` indexes its paragraphs."""
+    """A sentence, from its first character to its last. ``paragraph`` indexes the paragraphs.
+
+    ``text`` is ``document.text[start:end]``, less any page mark, running header, line number,
+    footnote or line-end hyphen that interrupts it. ``Document.pieces`` gives the stretches that are
+    left: compare those with offsets from elsewhere. A footnote has sentences of its own, whose
+    paragraph is a ``note``. Sentences are in order of ``start``, so a note's may lie between the
+    ends of the one before them.
+    """
 
     text: str
     start: int
@@ -76,11 +86,7 @@ class Document:
     ) -> Self:
         """Split a text's known paragraphs into sentences. A heading is one sentence."""
         paragraphs = tuple(paragraphs)
-        sentences = tuple(
-            Sentence(text[start:end], start, end, index)
-            for index, (first, last, _, heading) in enumerate(paragraphs)
-            for start, end in ([(first, last)] if heading else sentences_between(text, first, last))
-        )
+        sentences = tuple(sorted(_sentences(text, paragraphs), key=lambda each: each.start))
         fields.setdefault("language", guess_language(text))
         return cls(id, text, sentences, paragraphs, **fields)
 
@@ -134,6 +140,18 @@ class Document:
         """Each sentence's label."""
         return [sentence.label for sentence in self.sentences]
 
+    def pieces(self, sentence: Sentence) -> list[Span]:
+        r"""The stretches of ``text`` that, joined, are exactly a sentence's text.
+
+        >>> document = Document.from_text("It was too\n- 2 -\nlate.")
+        >>> [piece[:2] for piece in document.pieces(document.sentences[0])]
+        [(0, 11), (17, 22)]
+        """
+        gaps = self.paragraphs[sentence.paragraph].gaps if self.paragraphs else ()
+        first, last = (bisect_left(gaps, (edge,)) for edge in (sentence.start, sentence.end))
+        edges = [sentence.start, *chain.from_iterable(gaps[first:last]), sentence.end]
+        return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
     def with_labels(self, labels: Iterable[str | None] | None) -> Self:
         """The same document with these sentence labels, or with none."""
         labels = [None] * len(self.sentences) if labels is None else labels
@@ -142,6 +160,14 @@ class Document:
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.sentences)} sentences>"
+
+
+def _sentences(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[Sentence]:
+    for index, paragraph in enumerate(paragraphs):
+        own = Abridged(text, paragraph.gaps, paragraph.start, paragraph.end)
+        whole = 0, len(own.text)
+        for start, end in [whole] if paragraph.heading else sentences_between(own.text, *whole):
+            yield Sentence(own.text[start:end], *own.in_source(start, end), index)
 
 
 def label_spans(

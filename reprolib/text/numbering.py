@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r")\s*(?=\S)"
 )
 _INNER_NUMBER = re.compile(r"(?<!\S)(?:\[(\d{1,3})\]|(\d{1,3})\.)\s+(?=[A-ZÀ-Þ])")
+_BRACKETED = re.compile(r"\[(\d{1,3})\]\s+(?=[A-ZÀ-Þ“\"])")
 _OPENS_LIST = re.compile(r"\b[a-z]+ ?:-?$")
 _LOOK_AHEAD = 30  # numbers
 
@@ -100,13 +101,41 @@ def _count_on(numbers: Sequence[int]) -> int:
     return next(breaks, len(numbers))
 
 
+def glued_numbers(text: str) -> list[int]:
+    """Where the next "[7]" stands inside a line, after a heading or the last paragraph.
+
+    >>> glued_numbers("[6] It is void. Disposition [7] The appeal fails.")
+    [28]
+    """
+    found = [
+        (
+            int(each[1]),
+            each.start(),
+            text[max(0, each.start() - 8) : each.start()].rstrip(" \t\xa0"),
+        )
+        for each in _BRACKETED.finditer(text)
+    ]
+    opening = {number for number, _, before in found if before[-1:] in "\r\n"}
+    starts, last = [], 0
+    for number, start, _ in found:
+        if number in opening:
+            last = number
+        elif number == last + 1 and text[start - 1].isspace() and not _is_cited(text, start):
+            starts.append(start)
+            last = number
+    return starts if len(starts) + len(opening) > 1 else []
+
+
+def _is_cited(text: str, start: int) -> bool:
+    word = text[max(0, start - 16) : start].rstrip().rpartition(" ")[2].lower()
+    return word.strip("(.") in NUMBERING or word in (*LABELLED, "at", "paragraph", "see", "and")
+
+
 def inner_numbers(text: str) -> list[int]:
     """Where the paragraphs start in a text that has lost its line breaks: at 1, 2, 3 and so on."""
     starts: list[int] = []
     for found in _INNER_NUMBER.finditer(text):
-        word = text[max(0, found.start() - 16) : found.start()].rstrip().rpartition(" ")[2]
-        cites = word.strip("(.").lower() in NUMBERING or word.lower() in (*LABELLED, "at")
-        if int(found[1] or found[2]) == len(starts) + 1 and not cites:
+        if int(found[1] or found[2]) == len(starts) + 1 and not _is_cited(text, found.start()):
             starts.append(found.start())
     # Numbers that stop early are a list's, and the rest would be cited under the last of them.
     reaches_end = len(starts) > 1 and len(text) - starts[-1] < max(3000, len(text) / 10)

@@ -6,44 +6,70 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reprolib.text.abbreviations import LEADING, NUMBERING, OPENING, is_abbreviation
-from reprolib.text.numbering import inner_numbers, own_numbers
+from reprolib.text.furniture import (
+    BREAKS,
+    LINE,
+    WIDEST_WRAP,
+    Abridged,
+    Stretch,
+    find_furniture,
+    wrap_width,
+)
+from reprolib.text.numbering import glued_numbers, inner_numbers, own_numbers
 from reprolib.text.tokens import stop_words
 
-LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 # A number so plainly marked that it can start a paragraph at a line break.
 _MARKED_NUMBER = re.compile(r"\[\d{1,3}\]\.?\s*|¶\s*\d{1,4}\.?\s*|\d{1,3}(?:\.\d{1,2})*\.\s+")
 _CLOSED = re.compile(r"""(?:[.?!:;…—]|[: ][-–]|; (?:and|or))["'”’»)\]\s]*$""")
 _BEFORE_HEADING = re.compile(r"(?<!\S)(?:[*#_]+ *|\[?\d{1,4}[.\]]?[^\S\r\n]+){1,2}\Z")
 _NEXT_ITEM = re.compile(r";(?: and| or| et)?$")
-_BREAKS = re.compile(r"\r\n|[\r\n]")
 _OPENERS = "\"'“‘«([ \xa0"
-_WIDEST_WRAP = 140
 _LONGEST_HEADING = 100
 
 
 class Paragraph(NamedTuple):
-    """A paragraph's place in the text. ``start`` lies after its number."""
+    """A paragraph's place in the text. ``start`` lies after its number.
+
+    ``note`` marks a footnote. ``gaps`` are the stretches inside the paragraph that are no part of
+    it, such as a page's header and footnotes.
+    """
 
     start: int
     end: int
     number: str | None = None
     heading: bool = False
+    note: bool = False
+    gaps: tuple[Stretch, ...] = ()
 
 
 def split_paragraphs(text: str, *, headings: Iterable[int] = ()) -> list[Paragraph]:
-    r"""The paragraphs of a text. A line break inside a sentence starts none.
+    r"""The paragraphs and footnotes of a text. A line or page break in a sentence starts none.
 
     Args:
         text: Plain text, hard-wrapped or not.
         headings: The offsets of headings that are known already. Each starts a paragraph.
 
-    >>> split_paragraphs("FACTS\n\n[12] The notice\nwas late.")
-    [Paragraph(start=0, end=5, number=None, heading=True),
-     Paragraph(start=12, end=32, number='12', heading=False)]
+    >>> split_paragraphs("FACTS\n\n[12] The notice\n- 2 -\nwas late.")
+    [Paragraph(start=0, end=5, number=None, heading=True, note=False, gaps=()),
+     Paragraph(start=12, end=38, number='12', heading=False, note=False, gaps=((23, 29),))]
     """
+    gaps, notes = find_furniture(text)
+    body = Abridged(text, gaps)
+    known = (place for place in map(body.in_text, headings) if place is not None)
+    paragraphs = [Paragraph(start, end, note=True) for start, end in notes]
+    for found in paragraphs_as_printed(body.text, headings=known):
+        start, end = body.in_source(found.start, found.end)
+        inside = body.gaps_within(found.start, found.end)
+        paragraphs.append(found._replace(start=start, end=end, gaps=inside))
+    return sorted(paragraphs, key=lambda paragraph: paragraph.start)
+
+
+def paragraphs_as_printed(text: str, *, headings: Iterable[int] = ()) -> list[Paragraph]:
+    """As ``split_paragraphs``, but every line of the text is taken for a part of its body."""
     starts = [start for start, _ in unwrap(text)]
     if len(starts) == 1:
         starts += inner_numbers(text)
+    starts += glued_numbers(text)
     for start in headings:
         label = _BEFORE_HEADING.search(text, max(0, start - 60), start)
         starts.append(label.start() if label else start)
@@ -102,11 +128,10 @@ def unwrap(text: str) -> Iterator[tuple[int, int]]:
     lines = list(LINE.finditer(text))
     if not lines:
         return
-    lengths = sorted(line.end() - line.start() for line in lines)
-    width = lengths[len(lengths) * 9 // 10]
+    width = wrap_width(lines)
     start = lines[0].start()
     for line, following in pairwise(lines):
-        blank = len(_BREAKS.findall(text, line.end(), following.start())) > 1
+        blank = len(BREAKS.findall(text, line.end(), following.start())) > 1
         if _ends_paragraph(
             line[0], following[0], opens=line.start() == start, blank=blank, width=width
         ):
@@ -135,7 +160,7 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
         return closed or not (following[0].islower() or (dangling and len(line) > width * 0.8))
     shortened = last.endswith(".") and is_abbreviation(last.strip("(.").lower())
     first = following.split(None, 1)[0]
-    if shortened and width <= _WIDEST_WRAP and len(line) > width / 2:
+    if shortened and width <= WIDEST_WRAP and len(line) > width / 2:
         numbered = _MARKED_NUMBER.match(following) and last.strip("(.").lower() not in NUMBERING
         closed = first.lower() in OPENING or bool(numbered)
         dangling = not closed
@@ -145,7 +170,7 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
         return True
     if not closed and line.isupper() and not following.isupper() and len(line) < width * 0.8:
         return True
-    if width > _WIDEST_WRAP:
+    if width > WIDEST_WRAP:
         return True
     # The next word would have fitted on this line, so the writer ended the line on purpose.
     room = width * (0.9 if closed else 0.6)

@@ -11,12 +11,13 @@ from reprolib.text.abbreviations import (
     OPENING,
     is_abbreviation,
 )
-from reprolib.text.paragraphs import split_paragraphs
+from reprolib.text.paragraphs import paragraphs_as_printed
 
 # A stop with its closing marks, then the gap and the word after it.
 _STOP = re.compile(
     r"""(?<![.?!…])([.?!…]+)(?:["'”’)\]]|\s»|»)*"""
-    r"""(?=(\s+)(["'“‘(\[]{0,3}|«\s?)(\w{1,30})(\.?))"""
+    r"""(?:(?<=[a-z)\]]{3}\.)\d{1,3}|(?<=\.[”"])\d{1,3})?"""  # a footnote's mark
+    r"""(?=(\s+|(?<=[a-zà-ÿ)]{3}\.)(?=[A-Z][a-z]*[ ’']))(["'“‘(\[]{0,3}|«\s?)(\w{1,30})(\.?))"""
 )
 _TOKEN_BEFORE = re.compile(r"[^\s(\[\"“‘]*$")
 _PREFIX = re.compile(r"^(?:(?:[ldns]|qu)['’]|sub-)")
@@ -33,7 +34,7 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     """
     return [
         span
-        for paragraph in split_paragraphs(text)
+        for paragraph in paragraphs_as_printed(text)
         for span in sentences_between(text, paragraph.start, paragraph.end)
     ]
 
@@ -63,7 +64,7 @@ def sentences_between(text: str, start: int, end: int) -> Iterator[tuple[int, in
 
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool) -> bool:
-    marks, _, opener, following, following_stop = stop.groups()
+    marks, gap, opener, following, following_stop = stop.groups()
     if following[0].islower() and not caseless:
         return False
     if marks != ".":
@@ -74,6 +75,10 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool
     token = found[0] if found else ""
     word = _PREFIX.sub("", token.lower())
     opens = following.lower() in OPENING and not following_stop and opener != "("
+    if not gap:  # "... résilié.Le locataire", but not "Amazon.Com"
+        return opens and word not in LEADING and not is_abbreviation(word)
+    if stop[0][-1].isdigit() and (is_abbreviation(word) or word in LEADING):
+        return False  # "para.12 The"
     if word in LEADING and token not in ("V", "MS", "mm"):
         return False
     if token == "M" and (following in ("Le", "La") or opener == "["):

@@ -118,16 +118,6 @@ def stop_words(language: str = "en") -> frozenset[str]:
     return frozenset(_STOP_WORDS[language].split())
 
 
-def guess_language(text: str) -> str:
-    """``"en"`` or ``"fr"``, by whose function words the opening uses more.
-
-    >>> guess_language("Le pourvoi est rejeté.")
-    'fr'
-    """
-    opening = words(text[:5000])
-    return max(_STOP_WORDS, key=lambda code: sum(map(stop_words(code).__contains__, opening)))
-
-
 @lru_cache(maxsize=2**18)
 def lemma(word: str, language: str = "en") -> str:
     """A word's dictionary form, in lower case.

@@ -51,9 +51,9 @@ def split_clauses(document: Document) -> list[Clause]:
     ['Fines are plainly unfair,', 'but they do raise money.']
     """
     return [
-        Clause(sentence.text[a:b], sentence.start + a, sentence.start + b, n, sentence.paragraph)
-        for n, sentence in enumerate(document.sentences)
-        for a, b in _cuts(sentence.text)
+        Clause(document.text[start + a : start + b], start + a, start + b, n, paragraph)
+        for n, (_, start, end, paragraph, _) in enumerate(document.sentences)
+        for a, b in _cuts(document.text[start:end])
     ]
 
 

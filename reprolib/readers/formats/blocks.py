@@ -78,7 +78,8 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
 
     >>> lay_out([Block([Run("4. It is "), Run("void", frozenset({"bold"})), Run(".")])])
     Layout(text='4. It is void.', paragraphs=[Paragraph(start=3, end=14, number='4',
-           heading=False)], emphasis=[Span(start=9, end=13, label='bold', annotator='')], body=0)
+           heading=False, note=False, gaps=())],
+           emphasis=[Span(start=9, end=13, label='bold', annotator='')], body=0)
     """
     pieces = [piece for block in blocks for piece in _pieces(block)]
     _mark_indents(pieces)
