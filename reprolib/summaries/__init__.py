@@ -16,7 +16,7 @@ from reprolib.summaries.extracts import SECTION_OF, Extract, reference_extract
 from reprolib.summaries.prodsum import Prodsum
 from reprolib.summaries.rouge_scores import rouge
 from reprolib.summaries.structure import SECTIONS, find_sections
-from reprolib.summaries.summary import Summary, summarize
+from reprolib.summaries.summary import Summary, find_roles, from_triple, summarize
 
 __all__ = [
     "SECTIONS",
@@ -30,7 +30,9 @@ __all__ = [
     "RandomSentences",
     "SectionLead",
     "Summary",
+    "find_roles",
     "find_sections",
+    "from_triple",
     "oracle",
     "reference_extract",
     "rouge",

@@ -1,6 +1,6 @@
 """Summarise any decision, word for word, as a triple or by sections."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,9 +13,11 @@ from reprolib.summaries.memo import lengths
 from reprolib.summaries.shipped import default_extractor
 from reprolib.summaries.structure import SECTIONS
 from reprolib.summaries.triple import find_triple
+from reprolib.summaries.voices import find_court
 from reprolib.text import Document
 from reprolib.text.citing import paragraph_numbers
 from reprolib.text.labels import ROLES, is_role
+from reprolib.text.rulings import Outcome
 
 Style = Literal["triple", "sections"]
 # Without a budget, a summary by sections is this share of the decision, within these word counts.
@@ -38,13 +40,19 @@ class SummarySentence(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """The chosen ``sentences``, in the order of ``sections``. ``str`` gives it as text."""
+    """The chosen ``sentences``, in the order of ``sections``. ``str`` gives it as text.
+
+    ``outcome`` is the court's, as ``reprolib outcome`` reads it. ``check`` has a few words on each
+    reason to check the summary against the decision, and is empty when there is none.
+    """
 
     document: Document
     style: Style
     sections: tuple[str, ...]
     sentences: tuple[SummarySentence, ...]
     budget: int | None = None
+    outcome: Outcome = "unknown"
+    check: tuple[str, ...] = ()
 
     @property
     def absent(self) -> list[str]:
@@ -66,6 +74,8 @@ class Summary:
             "budget": self.budget,
             "sections": list(self.sections),
             "absent": self.absent,
+            "outcome": self.outcome,
+            "check": list(self.check),
             "sentences": [sentence._asdict() for sentence in self.sentences],
         }
 
@@ -133,12 +143,53 @@ def summarize(
         sections = SECTIONS
         chosen = fill_sections(document, triple, salience, budget, thorough=bool(words))
 
+    return _summary(document, style, sections, chosen, words)
+
+
+def from_triple(
+    document: Document, triple: Mapping[str, int | None], *, check: Sequence[str] = ()
+) -> Summary:
+    """The summary of sentences that were chosen elsewhere, such as by a language model.
+
+    Args:
+        document: The decision.
+        triple: The index of the ``issue``, ``reason`` and ``conclusion``, or None for none found.
+        check: Reasons to check the summary.
+    """
+    chosen = {index: role for role in ROLES if (index := triple.get(role)) is not None}
+    return _summary(document, "triple", ROLES, chosen, None, check)
+
+
+def find_roles(document: Document) -> tuple[list[str], list[float]]:
+    """Each sentence's role and its probability, by the shipped models.
+
+    The three sentences of the ``document``'s triple have their roles in it.
+    """
+    model = default_model()
+    [probabilities] = model.predict_proba([document])
+    labels = model.decide(probabilities).tolist()
+    starts = [sentence.start for sentence in document.sentences]
+    for sentence in summarize(document).sentences if starts else ():
+        labels[starts.index(sentence.start)] = sentence.section
+    columns = np.searchsorted(model.classes_, labels)
+    return labels, probabilities[np.arange(len(labels)), columns].tolist()
+
+
+def _summary(
+    document: Document,
+    style: Style,
+    sections: tuple[str, ...],
+    chosen: Mapping[int, str],
+    budget: int | None,
+    check: Sequence[str] = (),
+) -> Summary:
     numbers, sentences = paragraph_numbers(document), []
     for position in sorted(chosen, key=lambda n: (sections.index(chosen[n]), n)):
         text, start, end, paragraph, _ = document.sentences[position]
         section, number = chosen[position], numbers[paragraph]
         sentences.append(SummarySentence(text, start, end, section, number, paragraph + 1))
-    return Summary(document, style, sections, tuple(sentences), words)
+    outcome = find_court(document).ruling.outcome
+    return Summary(document, style, sections, tuple(sentences), budget, outcome, tuple(check))
 
 
 def as_text(summary: Mapping[str, Any]) -> str:
@@ -154,6 +205,8 @@ def as_text(summary: Mapping[str, Any]) -> str:
             blocks.append(f"{title(section)}: {lines[0]}")
         else:
             blocks.append("\n".join([title(section), *(f"- {line}" for line in lines)]))
+    if summary["check"]:
+        blocks.append(f"Check this: {'; '.join(summary['check'])}.")
     return ("\n" if summary["style"] == "triple" else "\n\n").join(blocks)
 
 
