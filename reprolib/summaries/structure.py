@@ -14,7 +14,8 @@ from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.text import Document
-from reprolib.text.opinions import annex_start, with_opinions
+from reprolib.text.opinions import with_opinions
+from reprolib.text.reasons import annex_start
 
 SECTIONS = INTRODUCTION, CONTEXT, REASONING, CONCLUSION = (
     "introduction",

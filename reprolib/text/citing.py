@@ -4,10 +4,11 @@ import re
 from itertools import pairwise
 
 from reprolib.text.document import Document
-from reprolib.text.opinions import annex_start
-from reprolib.text.paragraphs import Paragraph
+from reprolib.text.paragraphs import Paragraph, is_closed
+from reprolib.text.reasons import annex_start
 
 _LONGEST_GAP = 40  # unnumbered blocks, such as quotations and lists, under one number
+_LONGEST_TITLE = 200
 _LEAST_SHARE = 0.3  # of the characters
 
 
@@ -54,13 +55,22 @@ def _numbered(text: str, paragraphs: list[Paragraph]) -> list[int]:
         if paragraph.number and (not paragraph.heading or _follows(paragraph.number, last or "0")):
             kept.append(index)
             last = paragraph.number
-    running = sum(not paragraphs[index].heading for index in kept)
-    # A line that ends with a comma is one of the list of parties.
-    prose = sum(not each.heading and text[each.end - 1] != "," for each in paragraphs)
+    running = sum(_is_running(text, paragraphs[index]) for index in kept)
+    # A line that ends with a comma is one of the list of parties, and "(a)" is an item.
+    prose = sum(
+        not each.heading and text[each.end - 1] != "," and text[each.start] != "("
+        for each in paragraphs
+    )
     # Footnotes are numbered in sequence too, with no stop or bracket, but more sparsely.
     marks = (text[: paragraphs[index].start][-20:].rstrip() for index in kept[:5])
     bare = any(mark[-1:].isdigit() and "¶" not in mark for mark in marks)
-    return kept if running >= max(len(kept) / 2, prose / (5 if bare else 8)) else []
+    return kept if running >= max(len(kept) * 0.6, prose / (5 if bare else 8)) else []
+
+
+def _is_running(text: str, paragraph: Paragraph) -> bool:
+    """Whether a paragraph is prose. A long title has the look of one, but no full stop."""
+    words = text[paragraph.start : paragraph.end]
+    return not paragraph.heading and (len(words) > _LONGEST_TITLE or is_closed(words))
 
 
 def _follows(number: str | None, last: str | None) -> bool:

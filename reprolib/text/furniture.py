@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -85,6 +86,7 @@ class Abridged:
         return min(bisect_right(self._starts, place), len(self._sources)) - 1
 
 
+@lru_cache(maxsize=1)  # a text's opinions and its paragraphs are found one after the other
 def find_furniture(text: str) -> Furniture:
     r"""Page marks, running headers, line numbers, footnotes, their marks and broken hyphens.
 
@@ -230,7 +232,7 @@ def _footnotes(
         mark = marks[number][above - 1] if above else None
         if mark and is_wrapped and lines[index].start() - mark[0] > _LONGEST_PAGE:
             mark = None
-        if (mark and (number == 1 or last < number <= last + 5)) or (last and number == last + 1):
+        if (mark and (number == 1 or last < number <= last + 15)) or (last and number == last + 1):
             starts[index], last = mark, number
     marked = [mark for mark in starts.values() if mark]
     if len(marked) <= len(starts) / 2:  # so these are paragraphs with bare numbers

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reprolib.text.document import Document, Opinion
+from reprolib.text.furniture import Abridged, find_furniture
 from reprolib.text.tokens import words
 from reprolib.text.voices import SAYS_DISSENT, WRITER_SPEAKS
 
@@ -17,7 +18,9 @@ _NAME = r"(?:[A-ZÀ-Þ]\.){1,4}(?:[A-ZÀ-Þ]\w{1,25})?|[A-ZÀ-Þ][\w'’‑-]{0,
 _NAMES = rf"(?:{_NAME})(?:,?{_GAP}(?:(?:of the|of|and|et|de|van){_GAP})?(?:{_NAME})){{0,14}}?"
 _TITLE = r"(?:Lord|Lady|Sir|Dame|Baroness|Viscount|(?:Mrs?|Ms|Madam)\.? Justice)"
 _UPPER_TITLE = _TITLE.upper()
-_SUFFIX = r"(?:C\.?J\.?[A-Z]?|A?JJ?\.?A|L\.?JJ?|JJ?|JC|JAD|SJ|IJ|M\.?R)\b\.?"
+_SUFFIX = (
+    r"(?:(?:A?D|V\.)?C\.?J\.?[A-Z]?|A?JJ?\.?A|[LP]\.?JJ?|A?JJ?|JC|JAD|[SI]J|[AD]?JP|M\.?R)\b\.?"
+)
 _NOTE = r"\((?:[^()]|\([^()]{0,40}\)){1,400}\)"
 _NOTES = rf"(?:[:,]?\s{{0,3}}(?:{_NOTE}|(?i:dissenting|concurring)(?: in part)?))"
 _END = r"[*_]{0,3}[^\S\r\n]*(?=[\r\n]|\Z)"  # Markdown closes its emphasis there
@@ -26,7 +29,14 @@ _US_OFFICE = (
     r"(?:(?:Chief|Senior|Circuit|District|Presiding|Associate|Magistrate|United States|U\.S\.) )"
     r"{0,3}(?:Judge|Justice)"
 )
-_US_ROLE = r"(?:,\s+with\s+whom\s[^.]{1,300}?)?,\s+(?:concurring|dissenting)[a-z,\s]{0,90}?"
+_US_ROLE = (
+    r"(?:,\s+(?:with\s+whom|joined\s+by)\s(?:[^.]|(?<=[JC])\.){1,300}?)?(?: ?,\s+|(?<=[A-Z]{3}) )"
+    r"(?:specially )?(?:concurring|dissenting)[a-z,\s]{0,90}?"
+)
+_SEPARATE = (
+    r"(?:(?:JOINT|PARTLY) )*(?:(?:DISSENTING|CONCURRING|SEPARATE)(?: AND \w+)? OPINION"
+    r"|OPINION (?:\w+ ){0,2}(?:DISSIDENTE|CONCORDANTE|S[EÉ]PAR[EÉ]E))"
+)
 _IN_CAPITALS = (
     rf"(?P<judge>(?:THE )?{_UPPER_TITLE}(?:,?{_GAP}(?:{_CAPITALS})){{1,24}}){_NOTES}{{0,3}}:?"
 )
@@ -48,34 +58,45 @@ _STYLES = (
     # R. Banumathi, J.    THOMAS, J., dissenting
     rf"(?P<judge>{_NAMES}, ?{_SUFFIX}){_NOTES}{{0,2}}\.?{_END}",
     # Kirby, J., dissenting. The majority ...    GAGELER J. The appellant ...
-    rf"(?P<judge>{_NAMES}, {_SUFFIX}){_US_ROLE}[.:]",
+    rf"(?P<judge>{_NAMES}, {_SUFFIX}){_US_ROLE}(?:[.:]|{_END})",
     rf"(?P<judge>(?:(?:{_CAPITALS}),? ){{1,8}}(?:C?J|JJ|JJ?A|L?J)\.){_NOTES}?\.?(?= +[A-Z][a-z ])",
+    # ASH CJ, ELM AND BAY JJ    Ash JA (Elm and Bay JJA concurring)
+    rf"(?P<judge>{_NAMES} {_SUFFIX})(?:\s{{1,4}}\((?i:given by)[^()]{{1,80}}\)"
+    rf"|\s{{1,4}}\([^()]{{0,200}}(?:concurring|dissenting)\)){_END}",
+    # JUDGMENT of Ms. Justice Ash delivered on ...
+    rf"(?i:judgment of (?:the court delivered by )?)(?P<judge>{_TITLE} {_NAMES}),? delivered\b",
+    # PARTLY DISSENTING OPINION OF JUDGE ASH    CONCURRING OPINION
+    rf"(?P<judge>{_SEPARATE}(?: (?:(?:{_CAPITALS}),?|M\.)){{0,12}})(?! ?[a-z(])",
     # DISSENT    Dissenting opinion of Judge Ash
     rf"(?P<judge>DISSENT|(?:(?:JOINT|PARTLY) )*D(?i:issenting (?:opinion|reasons|judgment))"
-    rf"(?: (?i:of|by) {_NAMES})?):?{_END}",
+    rf"(?: (?i:of|by) {_NAMES})?):?{_END}(?!\s*\(para)",
     # A bare name, straight above a numbered paragraph.
-    rf"(?P<judge>{_TITLE} {_NAMES}|{_NAMES} {_SUFFIX}){_END}(?=\s+\[?\d{{1,3}}[.\]]\s+[A-Z])",
+    rf"(?P<judge>{_TITLE} {_NAMES}|{_NAMES} {_SUFFIX}){_END}"
+    r"(?=\s+(?:(?:\[?\d{1,3}[.\]]|¶ ?1)\s+[A-Z]|(?i:introduction|table of contents)))",
     r"(?P<judge>PER CURIAM|Per Curiam)(?:[.:]|" + _END + ")",
 )
 _HEADINGS = tuple(re.compile(style) for style in _STYLES)
 _LINE_START = re.compile(
     r"(?:\A|(?<=[\r\n]))[ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]"
-    r"|\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
+    r"|\[[A-Z]{6,12}\]|(?:¶ ?)?\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
 )
 # A cheap look at a line's opening, which spares nearly every line the patterns above.
 _MAY_HEAD = re.compile(
     rf"{_TITLE}|{_UPPER_TITLE}|THE |(?i:the c[ho]|per cur|l[ae] juge|(?:mr\. |chief )*justice)"
-    r"|(?i:dissent|joint|partly)"
+    r"|(?i:dissent|joint|partly|concurring|separate|opinion|judgment of)"
     rf"|(?:(?:[A-ZÀ-Þ]\S*|and|et|de|van) ){{1,9}}(?:{_SUFFIX}|Judge|Justice)"
 )
 # Text taken from a PDF can run a heading on from the line before it.
-_RUN_ON = re.compile(r"(?:LORD|LADY) [A-Z -]{3,40}(?::|\((?i:with whom|dissenting))")
+_RUN_ON = re.compile(
+    rf"(?:LORD|LADY) [A-Z -]{{3,40}}(?::|\((?i:with whom|dissenting))|{_SEPARATE} (?:OF|DE|DU|COMM)"
+)
 # Where a text has lost its line breaks, any sentence or any title may start a heading.
 _IN_ONE_LINE = re.compile(
     rf"(?:[.?!][\"”]?|delivered by) +(?:\[?\d{{1,4}}[.\]]? )?| (?={_TITLE}|{_UPPER_TITLE})"
 )
 _NOT_A_JUDGE = re.compile(
     r"(?i:per (?!curiam)|before\b|coram\b|present\b|see\b|in\b|held\b|cor\b|as\b|by\b)"
+    r"|(?:Concurring|Dissenting),"
     r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
     r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
 )
@@ -89,8 +110,21 @@ _OFFICES = frozenset(
     words("""lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge
     jr sr j jj ja jc cj lj ljj scj jsc psc dpsc p c a dbe cbe obe master president chancellor""")
 )
-_FRENCH_ORDER = re.compile(r"\W*par\W+ces\W+motifs\b", re.IGNORECASE)
-_ANNEX = re.compile(r"moyens? annexes?\b|moyens? produits? (?:au pourvoi|par)\b")
+_CONCURRENCE = re.compile(
+    r"^[^(]*(?<!J)(?:[,.]\s*\(?|\s\(|(?<=[A-Z]{3}) )(?:specially )?concurring(?! *\w+ J)"
+    r"|^(?:JOINT |PARTLY )*(?i:concurr|separate opinion|opinion (?:conc|sép))"
+)
+# A law report's "Held (Ash and Elm JJ. dissenting):" and "Appeal allowed, Ash J. dissenting."
+_REPORTED_DISSENT = re.compile(
+    r"(?m)^\W{0,3}(?:Held\W{1,4}|Appeals? (?:allowed|dismissed)[a-z ]{0,40}, )"
+    r"([^()\n:]{3,150}?J\.) dissenting"
+)
+# "Ash and Elm, JJ., concur.", which closes an American opinion.
+VOTES = re.compile(
+    r"(?:[A-Z][^\n]{0,150}?\bJJ?\. ?,? (?:all )?(?i:concur(?:s|red)?)\b|(?:WE )?CONCUR:"
+    r"|ALL (?:\w+ )?CONCUR\b)"
+)
+_FIRST_PARAGRAPH = re.compile(r"(?m)^\W{0,3}1[.\]}\s]")
 _LONGEST_FRONT_MATTER = 4000
 
 
@@ -112,16 +146,17 @@ def with_opinions(document: Document) -> Document:
     """
     if document.opinions or not document.text.strip():
         return document
-    text = document.text
-    headings = _opening_headings(text)
-    ends = [*(heading.start for heading in headings), len(text)]
-    opinions = [
-        Opinion(heading.judge, heading.start, end, _dissents(text, heading, end))
-        for heading, end in zip(headings, ends[1:], strict=True)
-    ]
-    if not opinions or _is_opinion(text, ends[0], later=opinions):
-        opinions.insert(0, Opinion(None, 0, ends[0]))
-    return replace(document, opinions=tuple(opinions))
+    body = Abridged(document.text, find_furniture(document.text).gaps)
+    opinions = _opinions(body.text)
+    starts = [each.start and body.in_source(each.start, each.start + 1)[0] for each in opinions]
+    placed = zip(opinions, starts, [*starts[1:], len(document.text)], strict=True)
+    return replace(document, opinions=tuple(o._replace(start=a, end=b) for o, a, b in placed))
+
+
+def only_concurs(document: Document, opinion: Opinion) -> bool:
+    """Whether an opinion is headed as a concurrence, and so does not speak for the court."""
+    heading = _heading_at(document.text, opinion.start) if opinion.judge else None
+    return bool(heading and _CONCURRENCE.search(document.text[heading.start : heading.end]))
 
 
 def surnames(judges: str) -> list[str]:
@@ -158,16 +193,6 @@ def sentence_range(document: Document, opinion: Opinion) -> range:
         for offset in (opinion.start, opinion.end)
     )
     return range(first, last)
-
-
-def annex_start(document: Document) -> int:
-    """The sentence at which counsel's grounds, printed after a French ruling, begin."""
-    ruled = False
-    for position, sentence in enumerate(document.sentences):
-        if ruled and _ANNEX.match(" ".join(words(sentence.text[:80])[:5])):
-            return position
-        ruled = ruled or bool(_FRENCH_ORDER.match(sentence.text))
-    return len(document.sentences)
 
 
 def _heading_at(text: str, start: int) -> _Heading | None:
@@ -208,6 +233,8 @@ def _headings(text: str) -> Iterator[_Heading]:
 
 def _continues(text: str, start: int) -> bool:
     """Whether a wrapped line carries on a sentence, as in "in the words of / Lord Reid:"."""
+    if "delivered the opinion" in text[start : start + 60]:
+        return False
     before = text[max(0, start - 12) : start]
     wrapped = re.search(r"\b(?:of|per|by|to|in|and|from|with) ?\r?\n\Z", before)
     return bool(wrapped) and not text[start : start + 4].isupper() and "ered by" not in before
@@ -233,15 +260,49 @@ def _opening_headings(text: str) -> list[_Heading]:
     return kept
 
 
-def _dissents(text: str, heading: _Heading, end: int) -> bool:
-    in_heading = _DISSENT.search(text, heading.start, heading.end)
-    return bool(in_heading or SAYS_DISSENT.search(text, heading.end, end))
+def _opinions(text: str) -> list[Opinion]:
+    headings = _opening_headings(text)
+    ends = [*(heading.start for heading in headings), len(text)]
+    reported = {name for found in _REPORTED_DISSENT.findall(text) for name in surnames(found)}
+    opinions = []
+    for heading, end in zip(headings, ends[1:], strict=True):
+        names = surnames(heading.judge)
+        is_reported = bool(names) and reported.issuperset(names)
+        dissenting = is_reported or bool(_DISSENT.search(text, heading.start, heading.end))
+        opinions.append(Opinion(heading.judge, heading.start, end, dissenting))
+    separate = [_CONCURRENCE.search(text[start:end]) for start, end, _ in headings]
+    answers = [
+        o._replace(dissenting=True) if s else o for o, s in zip(opinions, separate, strict=True)
+    ]
+    if not opinions or _is_opinion(text, ends[0], later=answers):
+        opinions.insert(0, Opinion(None, 0, ends[0]))
+    return list(_with_unheaded_dissents(text, opinions))
+
+
+def _with_unheaded_dissents(text: str, opinions: list[Opinion]) -> Iterator[Opinion]:
+    """Mark those who say "I dissent". In the court's opinion, a dissent has lost its heading."""
+    for opinion in opinions:
+        said = None if opinion.dissenting else SAYS_DISSENT.search(text, opinion.start, opinion.end)
+        if said is None:
+            yield opinion
+            continue
+        lines = [line.end() for line in _LINE_START.finditer(text, opinion.start, said.end())]
+        votes = [start for start in lines[2:] if VOTES.match(text, start)]
+        stands_alone = opinion is opinions[0] and all(other.dissenting for other in opinions[1:])
+        if votes or (len(lines) > 2 and (stands_alone or opinion.judge is None)):
+            start = (votes or lines)[-1]
+            yield opinion._replace(end=start)
+            yield Opinion(None, start, opinion.end, dissenting=True)
+        else:
+            yield opinion._replace(dissenting=opinion.judge is not None)
 
 
 def _is_opinion(text: str, end: int, *, later: list[Opinion]) -> bool:
     """Judges write in the first person, and cover pages and headnotes do not."""
-    if WRITER_SPEAKS.search(text, 0, end):
+    # A synopsis may say "we" too, but then the numbers start after it.
+    starts_later = _FIRST_PARAGRAPH.search(text, end, end + 300) and not later[0].dissenting
+    if WRITER_SPEAKS.search(text, 0, end) and not (starts_later and end < later[0].end - end):
         return True
-    # Dissents and bare agreements must be answering something.
+    # Dissents, concurrences and bare agreements must be answering something.
     replies = all(o.dissenting or _ONLY_AGREES.fullmatch(text, o.start, o.end) for o in later)
     return replies and bool(_PROSE.search(text, 0, end))

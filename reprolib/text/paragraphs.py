@@ -19,7 +19,9 @@ from reprolib.text.numbering import glued_numbers, inner_numbers, own_numbers
 from reprolib.text.tokens import stop_words
 
 # A number so plainly marked that it can start a paragraph at a line break.
-_MARKED_NUMBER = re.compile(r"\[\d{1,3}\]\.?\s*|¶\s*\d{1,4}\.?\s*|\d{1,3}(?:\.\d{1,2})*\.\s+")
+_MARKED_NUMBER = re.compile(
+    r"\[\d{1,3}\]\.?\s*|[{\[]?¶\s*\d{1,4}[.}\]]?\s*|\d{1,3}(?:\.\d{1,2})*\.\s+"
+)
 _CLOSED = re.compile(r"""(?:[.?!:;…—]|[: ][-–]|; (?:and|or))["'”’»)\]\s]*$""")
 _BEFORE_HEADING = re.compile(r"(?<!\S)(?:[*#_]+ *|\[?\d{1,4}[.\]]?[^\S\r\n]+){1,2}\Z")
 _NEXT_ITEM = re.compile(r";(?: and| or| et)?$")

@@ -35,7 +35,8 @@ OWN_VIEW = re.compile(
     r"|\b(?:I|[Ww]e) (?:\w+ ){0,2}(?:conclude|hold|find|consider|satisfied|persuaded)\b"
 )
 SAYS_DISSENT = re.compile(
-    r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b(?!\s+from)"
+    r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b"
+    r"(?!\s+from(?!\s+the\s+majority))"
     r"|\bI\s+(?:am|find\s+myself)\s+in\s+(?:a|the)\s+minority"
 )
 

@@ -1,10 +1,16 @@
 """Whole decisions: who wrote what, and how the votes add up. The texts are model-written."""
 
+from pathlib import Path
+
 import pytest
 
+from reprolib.readers.decisions import read_decision
 from reprolib.text import Document
-from reprolib.text.opinions import with_opinions
+from reprolib.text.opinions import judges_behind, with_opinions
 from reprolib.text.rulings import court_ruling, opinion_rulings
+from reprolib.text.rulings.majority import find_majority
+
+DECISIONS = Path(__file__).parent / "decisions"
 
 ALLOW, DISMISS = "I would allow the appeal.", "I would dismiss the appeal."
 
@@ -266,3 +272,45 @@ def test_the_evidence_is_the_ruling_and_not_the_last_of_its_orders():
     ruling = "I allow the appeal and make the following orders:"
     document = decision(ruling, "(a) The sum is to be repaid.", "(b) Costs are reserved.")
     assert court_ruling(document).evidence.text == ruling
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "¶ 32 JUSTICE ELM, dissenting:",
+        "JUSTICE ELM, specially concurring:",
+        "Justice ELM concurring.",
+        "ELM, J. , concurring in result:",
+        "ELM, J., with whom OAK and YEW, JJ., joined, concurring:",
+        "ELM, Justice (concurring).",
+        "PARTLY DISSENTING OPINION OF JUDGE ELM",
+        "OPINION DISSIDENTE DE M. LE JUGE ELM",
+        "Oak and Yew, JJ., concur.",
+        "I regret that I must dissent.",
+        "APPENDIX",
+    ],
+)
+def test_what_follows_the_courts_opinion_is_not_its_voice(heading):
+    own = ["The notice was late.", "It is void.", "No rent is due.", "We reverse."]
+    document = decision(*own, heading, "The notice was good.")
+    found = find_majority(document)
+    assert [document.texts[index] for part in found.opinions for index in part] == own
+    assert found.ruling.outcome == "allow"
+
+
+def test_judges_who_share_a_heading_outvote_fewer():
+    document = with_opinions(read_decision(DECISIONS / "01_joint_heading_dissent_wins.txt"))
+    assert [judges_behind(document, opinion) for opinion in document.opinions] == [3, 2]
+    assert court_ruling(document).outcome == "allow"
+
+
+def test_a_table_of_reasons_names_no_judge():
+    rulings = opinion_rulings(read_decision(DECISIONS / "11_phantom_judge.html"))
+    found = [(r.opinion.judge, r.opinion.dissenting, r.outcome) for r in rulings]
+    assert found == [("Lavoie J.", False, "dismiss"), ("Brandt J.", True, "allow")]
+
+
+def test_the_prosecutors_opinion_after_the_order_is_an_annex():
+    own = ["Le moyen est fondé.", "PAR CES MOTIFS, la Cour casse et annule l’arrêt."]
+    document = decision(*own, "Conclusions du Parquet général", "Le pourvoi doit être rejeté.")
+    assert find_majority(document).lead == range(2)

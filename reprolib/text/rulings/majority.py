@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from reprolib.text.document import Document
-from reprolib.text.opinions import annex_start, sentence_range, with_opinions
+from reprolib.text.opinions import only_concurs, with_opinions
+from reprolib.text.reasons import front_order, reasons_range
 from reprolib.text.rulings.court import Ruling, is_stated, majority_ruling, opinion_rulings
 
 
@@ -26,12 +27,12 @@ def find_majority(document: Document) -> Majority:
     rulings = opinion_rulings(document)
     ruling = majority_ruling(document, rulings)
     opposed = {"allow": "dismiss", "dismiss": "allow"}.get(ruling.outcome)
-    end = annex_start(document)
     winners: dict[Ruling, range] = {}
     for own in rulings:
-        if own.opinion and not own.opinion.dissenting and own.outcome != opposed:
-            part = sentence_range(document, own.opinion)
-            winners[own] = range(part.start, min(part.stop, end))
+        if not own.opinion or own.opinion.dissenting or own.outcome == opposed:
+            continue
+        if not (winners and only_concurs(document, own.opinion)):
+            winners[own] = reasons_range(document, own.opinion)
     if not winners:
         return Majority(ruling, [], range(0))
     # The leading opinion comes first, unless it is only a few words of agreement.
@@ -41,4 +42,5 @@ def find_majority(document: Document) -> Majority:
     lead = next(agreeing, reasoned[0])
     if lead.outcome == ruling.outcome and is_stated(lead):
         ruling = lead
-    return Majority(ruling, list(winners.values()), winners[lead])
+    parts = [front_order(document), *winners.values()]
+    return Majority(ruling, [part for part in parts if part], winners[lead])

@@ -1,0 +1,83 @@
+"""Where the court's own words begin and end: after the cover and headnote, before the annexes."""
+
+import re
+
+from reprolib.text.document import Document, Opinion
+from reprolib.text.opinions import VOTES, sentence_range
+from reprolib.text.voices import WRITER_SPEAKS
+
+_ORDER_HEADING = r"ORDERS?|THE COURT (?:ORDERS|DECLARES) THAT|JUDGMENT OF THE COURT"
+_OPENS_FRONT_ORDER = re.compile(rf"\W*(?:{_ORDER_HEADING})\W*")
+_OPENS_REASONS = re.compile(
+    r"(?m)^\W*(?:(?:MEMORANDUM |M E M O R A N D U M +)?O ?P ?I ?N ?I ?O ?N|J ?U ?D ?G ?M ?E ?N ?T"
+    rf"|REASONS(?: FOR (?:JUDGMENT|DECISION))?|{_ORDER_HEADING}"
+    r"|Judgment / Order of the Supreme Court)[^\w\n]*$"
+    r"|a\s+rendu\s+(?:le\s+présent\s+arrêt|l['’]arrêt\s+suivant)|gives the following\b"
+    r"|(?:Delivers the following judgment|Rend l['’]arrêt que voici)"
+)
+_LONGEST_COVER = 4000  # past this, only a headnote comes before the reasons
+_HEADNOTE = re.compile(r"(?i)\b(?:headnotes?|syllabus|catchwords)\b")
+OPENS_ORDER = re.compile(
+    r"(?i:\bpar\W{0,3}ces\W{0,3}motifs\b|\bpour\s+ces\s+motifs\s*,\s*l[ea] (?:cour|trib))"
+    r"|\bFOR THESE REASONS,? THE (?:COURT|COMMISSION)|\bOn those grounds,\s+(?i:the \w*\s?court)"
+    r"|\bD ?[EÉ] ?C ?I ?D ?E ?:|\bO ?R ?D ?O ?N ?N ?E ?:"
+)
+# What may follow such an order.
+_AFTER_ORDER = re.compile(
+    r"(?i)\W*(?:moyens?\W+(?:annexes?|produits? (?:au pourvoi|par))\b|conclusions du parquet"
+    r"|sommaire ?:|ainsi (?:fait|jugé|prononcé)|la lecture du présent arrêt"
+    r"|done in (?:english|french)|fait en (?:français|anglais))"
+)
+_SIGNS_OFF = re.compile(rf"I certify that th\w+ (?:and the )?(?:\w+ )?preceding|{VOTES.pattern}")
+_ANNEX = re.compile(r"\W*(?:APPENDIX|ANNEX(?:E|URE)?|FOOTNOTES)\b")
+_SO_ORDERED = re.compile(r"(?i)(?:it is )?so ordered\.?|let judgment be entered accordingly\.")
+
+
+def reasons_range(document: Document, opinion: Opinion) -> range:
+    r"""An opinion's sentences, without a cover or headnote before them or an annex after them.
+
+    >>> document = Document.from_text("Ash v Elm\n\nOPINION\n\nWe affirm.\n\nBay, J., concurs.")
+    >>> reasons_range(document, Opinion(None, 0, len(document.text)))
+    range(1, 3)
+    """
+    part = sentence_range(document, opinion)
+    start = part.start
+    if opinion.start == 0 and opinion.judge is None:
+        reach = opinion.end // 2
+        if not _HEADNOTE.search(document.text, 0, _LONGEST_COVER):
+            speaks = WRITER_SPEAKS.search(document.text, 0, _LONGEST_COVER)
+            reach = min(reach, speaks.start() if speaks else _LONGEST_COVER)
+        if opening := _OPENS_REASONS.search(document.text, 0, reach):
+            start = next((i for i in part if document.sentences[i].end > opening.start()), start)
+    return range(start, _end(document, range(start, part.stop)))
+
+
+def front_order(document: Document) -> range:
+    """The sentences of an order that is printed before the first of a document's opinions."""
+    front = sentence_range(document, Opinion(None, 0, document.opinions[0].start))
+    headings = (i for i in front if _OPENS_FRONT_ORDER.fullmatch(document.sentences[i].text))
+    return range(next(headings, front.stop), front.stop)
+
+
+def annex_start(document: Document) -> int:
+    """The sentence at which whatever is printed after the last opinion begins."""
+    start = sentence_range(document, document.opinions[-1]).start if document.opinions else 0
+    return _end(document, range(start, len(document.sentences)), signed=False)
+
+
+def _end(document: Document, part: range, *, signed: bool = True) -> int:
+    ruled = False
+    for done, position in enumerate(part):
+        sentence = document.sentences[position]
+        if ruled and _AFTER_ORDER.match(sentence.text):
+            return position
+        ruled = ruled or bool(OPENS_ORDER.search(sentence.text))
+        # Earlier on, these belong to the cover or to a quoted order.
+        if signed and done > len(part) / 4 and _SIGNS_OFF.match(sentence.text):
+            return position
+        if signed and done > len(part) / 2:
+            if _SO_ORDERED.fullmatch(sentence.text):
+                return position + 1
+            if _ANNEX.match(sentence.text) and document.paragraphs[sentence.paragraph].heading:
+                return position
+    return part.stop
