@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from reprolib.agreement.ratings import encode_labels
+from reprolib.agreement.ratings import deal, encode_labels
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation import Estimate, bootstrap, ratio
@@ -15,6 +15,7 @@ from reprolib.evaluation.intervals import case_codes, percentile_interval, resam
 
 NO_ITEMS = "no item has a rating from both"
 ONE_LABEL = "both gave every item the same label, so chance alone explains their agreement"
+MOST_COUNTS = 10_000_000
 _POWERS = {"linear": 1, "quadratic": 2}
 _BANDS = {0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}
 
@@ -94,9 +95,21 @@ def kappa_interval(
 
     if groups is not None and len(cells):
         cases = case_codes(case_codes(groups, len(rated))[rated])
-        tables = np.zeros((cases.max() + 1, penalties.size))  # a confusion table for each case
-        np.add.at(tables, (cases, cells), 1)
-        return bootstrap(tables, kappa, samples=samples, random_state=random_state)
+        size = len(penalties)
+        if (cases.max() + 1) * size > MOST_COUNTS:
+            cases = deal(cases, random_state)
+        # For each case: how often each of the two gave each label, and the penalties.
+        counts = np.zeros((cases.max() + 1, 2 * size + 1))
+        np.add.at(counts, (cases, cells // size), 1)
+        np.add.at(counts, (cases, size + cells % size), 1)
+        counts[:, -1] = np.bincount(cases, penalties.ravel()[cells])
+
+        def of_margins(totals: Array) -> Array:
+            one, other, items = totals[:, :size], totals[:, size:-1], totals[:, :size].sum(axis=1)
+            expected = chance_penalties(one, other, items, penalties).sum(axis=1)
+            return kappa_from_counts(totals[:, -1], expected, items)
+
+        return bootstrap(counts, of_margins, samples=samples, random_state=random_state)
     # Resampling items only refills the confusion table, so draw the tables themselves.
     table = np.bincount(cells, minlength=penalties.size)
     draws = resample(table, samples=samples, random_state=random_state)

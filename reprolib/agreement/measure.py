@@ -1,7 +1,7 @@
 """Every coefficient at once: overall, for each label and for each pair, with intervals."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from reprolib.agreement.coefficients import (
     ordered_alpha,
 )
 from reprolib.agreement.cohen import ONE_LABEL, penalty_matrix
-from reprolib.agreement.pairs import MOST_RESAMPLED_CELLS, Pairs, fits_in_memory
-from reprolib.agreement.ratings import Encoded, encode
+from reprolib.agreement.pairs import MOST_RESAMPLED_CELLS, Pairs, against_the_others, within_limits
+from reprolib.agreement.ratings import Encoded, distinct_ratings, encode
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation import Estimate, bootstrap_many
@@ -26,7 +26,7 @@ _FEW = 10  # documents for an interval, or shared items for a pair's kappa
 
 @dataclass(frozen=True)
 class Agreement:
-    """Each table has the columns ``value``, ``low`` and ``high``; what is undefined is NaN."""
+    """Each table has a ``value``, most with ``low`` and ``high``; what is undefined is NaN."""
 
     items: int
     annotators: int
@@ -39,6 +39,7 @@ class Agreement:
     overall: pd.DataFrame  # a row a measure; Cohen's kappa is the mean over pairs
     per_label: pd.DataFrame  # a row a label and measure: that label against the rest
     per_pair: pd.DataFrame  # Cohen's kappa, with first, second, items and observed
+    per_annotator: pd.DataFrame  # kappa against the others, with items and observed; no interval
     label_counts: pd.Series
     confusion: pd.DataFrame
     notes: tuple[str, ...]  # what was dropped, and why a number is undefined or unreliable
@@ -72,11 +73,12 @@ def measure_agreement(
     """
     encoded = encode(ratings, order=order)
     size = len(encoded.labels)
-    if unknown := [label for label in labels or () if label not in encoded.labels]:
+    nested = _nested_labels(encoded, ratings)
+    if unknown := [label for label in labels or () if label not in [*encoded.labels, *nested]]:
         raise InputError(f"the label {unknown[0]!r} is not among {encoded.labels}")
     weights = weights or ("linear" if order is not None else None)
     penalties = penalty_matrix(size, weights, order) if weights else None
-    pairs = Pairs(encoded, penalties) if fits_in_memory(encoded) else None
+    pairs = Pairs(encoded, penalties) if within_limits(encoded) else None
 
     means, per_pair = _cohen(encoded, pairs, samples, random_state)
     found = np.hstack([means[:, None], nominal_coefficients(encoded, samples, random_state)])
@@ -85,6 +87,16 @@ def measure_agreement(
         found[0, MEASURES.index("krippendorff_alpha")] = alpha
     index = pd.MultiIndex.from_product([encoded.labels, MEASURES], names=["label", "measure"])
     per_label = pd.DataFrame(found[1:].reshape(-1, 3), index=index, columns=Estimate._fields)
+    counts = pd.Series(np.bincount(encoded.label, minlength=size), index=encoded.labels)
+    for label, rows in nested.items():
+        covered = np.array(encoded.labels, dtype=object)[encoded.label] == label
+        covered[rows] = True
+        counts[label] = covered.sum()
+        alone = replace(encoded, label=covered.astype(int), labels=[False, True])
+        cohen, _ = _cohen(alone, Pairs(alone) if pairs else None, samples, random_state)
+        estimates = [cohen[-1], *nominal_coefficients(alone, samples, random_state)[-1]]
+        for measure, estimate in zip(MEASURES, estimates, strict=True):
+            per_label.loc[(label, measure), :] = estimate
     return Agreement(
         items=len(encoded.case),
         annotators=len(encoded.annotators),
@@ -99,7 +111,8 @@ def measure_agreement(
         ),
         per_label=per_label.loc[list(dict.fromkeys(labels))] if labels else per_label,
         per_pair=per_pair,
-        label_counts=pd.Series(np.bincount(encoded.label, minlength=size), index=encoded.labels),
+        per_annotator=against_the_others(encoded, penalties),
+        label_counts=counts,
         confusion=_confusion(encoded),
         notes=(*ratings.attrs.get("notes", ()), *_notes(encoded, pairs, per_pair, ratings)),
     )
@@ -126,6 +139,16 @@ def confusion(ratings: pd.DataFrame, *, between: tuple[Any, Any] | None = None) 
     table = np.zeros((len(encoded.labels),) * 2, dtype=int)
     np.add.at(table, (encoded.label[first], encoded.label[~first]), 1)
     return pd.DataFrame(table, index=encoded.labels, columns=encoded.labels)
+
+
+def _nested_labels(encoded: Encoded, ratings: pd.DataFrame) -> dict[Any, list[int]]:
+    """For each label, the encoded ratings on which an inner span's label hides it."""
+    hidden: dict[Any, list[int]] = {}
+    if "outer" in ratings:
+        for row, labels in enumerate(distinct_ratings(ratings)[0]["outer"].iloc[encoded.rows]):
+            for label in labels if isinstance(labels, tuple) else ():
+                hidden.setdefault(label, []).append(row)
+    return hidden
 
 
 def _confusion(encoded: Encoded) -> pd.DataFrame:
@@ -170,6 +193,8 @@ def _notes(
 ) -> Iterator[str]:
     if encoded.dropped:
         yield f"Items dropped for having fewer than two ratings: {encoded.dropped:,}."
+    if "outer" in ratings:
+        yield "Spans nest. Per label, a word counts for each; elsewhere, for its shortest span's."
     if absent := ratings["annotator"].nunique() - len(encoded.annotators):
         yield f"Annotators dropped for sharing no item with another: {absent:,}."
     if encoded.label.min() == encoded.label.max():

@@ -18,6 +18,7 @@ from reprolib.errors import InputError
 from reprolib.evaluation import Estimate, bootstrap_many, ratio
 
 MOST_COMPARISONS = 30_000_000
+MOST_ANNOTATORS_AN_ITEM = 500
 MOST_RESAMPLED_CELLS = 8000
 
 
@@ -31,7 +32,7 @@ class Pairs:
     """
 
     def __init__(self, encoded: Encoded, penalties: Array | None = None) -> None:
-        if not fits_in_memory(encoded):
+        if not within_limits(encoded):
             raise InputError("there are too many annotators on each item to compare every pair")
         self.encoded, self.penalties, self.labels = encoded, penalties, len(encoded.labels)
         confusions = self._confusions(np.arange(len(encoded.item)))
@@ -123,11 +124,35 @@ class Pairs:
         return np.array([np.bincount(cell, amount, len(self.cells)) for cell, amount in sums])
 
 
-def fits_in_memory(encoded: Encoded) -> bool:
-    """Whether the confusion tables of all pairs fit in memory."""
+def within_limits(encoded: Encoded) -> bool:
+    """Whether the confusion tables of all pairs fit in memory, and take linear time."""
     comparisons = int((np.bincount(encoded.item) ** 2).sum())
     entries = (len(encoded.annotators) * len(encoded.labels)) ** 2
-    return min(comparisons, entries) <= MOST_COMPARISONS
+    in_step = comparisons <= MOST_ANNOTATORS_AN_ITEM * len(encoded.item)
+    return in_step and min(comparisons, entries) <= MOST_COMPARISONS
+
+
+def against_the_others(encoded: Encoded, penalties: Array | None) -> pd.DataFrame:
+    """Each annotator's Cohen's kappa with a random colleague on each item, lowest first."""
+    who, item, label, votes = encoded.annotator, encoded.item, encoded.label, encoded.votes
+    weight = 1 / (np.bincount(item)[item] - 1)  # an item's other ratings share one vote
+    shape = len(encoded.annotators), len(encoded.labels)
+    own = sparse.csr_array((np.ones(len(who)), (who, label)), shape=shape)
+    with_own = sparse.csr_array((weight, (who, item))) @ votes
+    others = with_own - sparse.csr_array((weight, (who, label)), shape=shape)
+    items = np.bincount(who)
+    agreed = np.bincount(who, (votes[item, label] - 1) * weight)
+    if penalties is None:
+        observed, expected = items - agreed, items**2 - own.multiply(others).sum(axis=1)
+    else:
+        observed = np.bincount(who, (votes @ penalties)[item, label] * weight)
+        expected = own.multiply(others @ penalties).sum(axis=1)
+    kappa = kappa_from_counts(observed, expected.round(6), items)  # so that none is exactly none
+    table = pd.DataFrame(
+        {"items": items, "observed": agreed / items, "value": kappa},
+        index=pd.Index(encoded.annotators, name="annotator"),
+    )
+    return table.sort_values("value", kind="stable", key=lambda values: values.round(9))
 
 
 def kappa_by_document(ratings: pd.DataFrame) -> pd.DataFrame:

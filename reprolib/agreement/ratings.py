@@ -29,6 +29,7 @@ class Encoded:
     labels: list[Any]
     documents: list[Any]  # empty where the ratings name none
     dropped: int  # items with fewer than two ratings
+    rows: Array  # each rating's place among the distinct ones
 
     @cached_property
     def votes(self) -> Any:
@@ -43,9 +44,14 @@ class Encoded:
         independent as their cases, so the interval holds, and its cost stops growing.
         """
         cases = self.case if len(self.documents) > 1 else np.arange(len(self.case))
-        if (count := cases.max() + 1) <= MOST_BATCHES:
-            return cases
-        return np.random.default_rng(random_state).permutation(count)[cases] % MOST_BATCHES
+        return deal(cases, random_state)
+
+
+def deal(cases: Array, random_state: int) -> Array:
+    """The batch of each of these case numbers: itself, unless there are too many."""
+    if (count := cases.max() + 1) <= MOST_BATCHES:
+        return cases
+    return np.random.default_rng(random_state).permutation(count)[cases] % MOST_BATCHES
 
 
 def encode(ratings: pd.DataFrame, *, order: Sequence[Any] | None = None) -> Encoded:
@@ -70,7 +76,9 @@ def encode(ratings: pd.DataFrame, *, order: Sequence[Any] | None = None) -> Enco
         document = given["document"].iloc[rows[first_rows]]
         case, documents = pd.factorize(document, sort=True, use_na_sentinel=False)
     dropped = int(all_items) - len(case)
-    return Encoded(item, annotator, label, case, list(annotators), labels, list(documents), dropped)
+    return Encoded(
+        item, annotator, label, case, list(annotators), labels, list(documents), dropped, rows
+    )
 
 
 def item_codes(ratings: pd.DataFrame) -> Array:

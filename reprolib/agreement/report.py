@@ -1,7 +1,7 @@
 """An ``Agreement`` as text, as data for JSON, and as a page for an adjudication meeting."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import isnan
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -50,6 +50,10 @@ def as_dict(found: Agreement) -> dict[str, Any]:
             label: {"ratings": found.label_counts[label], **measures(rows.items())}
             for label, rows in _by_label(found).items()
         },
+        "per_annotator": {
+            name: {"items": items, "observed": observed, "cohen_kappa": kappa}
+            for name, items, observed, kappa in found.per_annotator.itertuples()
+        },
         "pairs": len(found.per_pair),
         "per_pair": [
             {
@@ -80,9 +84,14 @@ def as_page(found: Agreement, ratings: pd.DataFrame, *, title: str) -> str:
 
     by_word = found.unit == "words"
     disputes = disagreements(
-        ratings, context=12 if by_word else 1, join_runs=by_word, limit=MOST_DISPUTES + 1
+        ratings,
+        context=12 if by_word else 1,
+        join_runs=by_word,
+        limit=MOST_DISPUTES + 1,
+        order=list(found.confusion.index) if found.weights else None,
+        weights=found.weights or "linear",
     )
-    shown = found.label_counts.nlargest(MOST_CONFUSED_LABELS).index
+    shown = found.label_counts[found.confusion.index].nlargest(MOST_CONFUSED_LABELS).index
     shown = found.confusion.index[found.confusion.index.isin(shown)]
     shares = found.confusion.div(found.confusion.sum(axis=1).clip(lower=1), axis=0)
     return render(
@@ -100,6 +109,7 @@ def as_page(found: Agreement, ratings: pd.DataFrame, *, title: str) -> str:
         disputed=found.disputed,
         items=found.items,
         unit=found.unit,
+        ordered=bool(found.weights),
         disputes=disputes.head(MOST_DISPUTES).to_dict("records"),
         cut=len(disputes) > MOST_DISPUTES,
     )
@@ -128,14 +138,20 @@ def _tables(found: Agreement) -> list[Table]:
         [f"{first} and {second}", f"{items:,}", f"{observed:.3f}", _estimate(*estimate)]
         for first, second, items, observed, *estimate in _busiest(found, MOST_PRINTED_PAIRS)
     ]
+    annotators = [
+        [str(name), f"{items:,}", f"{observed:.3f}", _estimate(kappa, nan, nan)]
+        for name, items, observed, kappa in found.per_annotator.itertuples()
+    ]
     per_pair = "Per pair"
     if len(pairs) < len(found.per_pair):
         per_pair += f": the {len(pairs)} of {len(found.per_pair):,} that share the most items"
     label_header = ["Label", "Ratings", *(_TITLES[name] for name in _PER_LABEL)]
+    kappa = ["Items", "Observed", _TITLES["cohen_kappa"]]
     tables = [
         Table("Overall", ["", "", ""], overall),
         Table("Per label, against the rest", label_header, labels),
-        Table(per_pair, ["Pair", "Items", "Observed", _TITLES["cohen_kappa"]], pairs),
+        Table("Per annotator, against the others, lowest first", ["Annotator", *kappa], annotators),
+        Table(per_pair, ["Pair", *kappa], pairs),
     ]
     return [table for table in tables if table.rows]
 

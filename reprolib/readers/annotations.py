@@ -1,5 +1,6 @@
 """Exports of Label Studio, doccano, brat and INCEpTION, as documents with everyone's spans."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,12 @@ _REPLACED = "Annotations dropped for a later one of the same document by the sam
 _NO_CHOICE = "Ratings missing because the annotator chose no class"
 _NO_LABEL = "Spans dropped for having no label or no text"
 _UNRATED = "Documents that nobody rated"
+_UNSHARED = "Documents that are in only one of the files, which share no task"
+_NOT_READ = {  # each tool's own fields
+    "Prodigy": re.compile(r"_(?:input_hash|task_hash|view_id|session_id|annotator_id)"),
+    "Argilla": re.compile(r"_server_id|annotation_agent|.+\.responses(?:\.users)?"),
+}
+_NOT_SPACE = re.compile(r"\S|\Z")
 
 
 def read_annotations(
@@ -47,6 +54,8 @@ def read_members(
     members: Sequence[Member], *, layer: str | None, feature: str | None, keep_empty: bool
 ) -> list[Document] | None:
     """As :func:`read_annotations`, or None where no file belongs to a tool."""
+    for member in members:
+        _refuse_other_tools(member)
     found = {name: chosen for name, tool in TOOLS.items() if (chosen := tool.select(members))}
     if not found:
         return None
@@ -55,6 +64,7 @@ def read_members(
         raise InputError(f"{where}: holds exports of {' and '.join(found)}: give one of them")
     [(tool, chosen)] = found.items()
     markings = _named_apart(list(TOOLS[tool].read(chosen, members)))
+    reasons = _report_faults(markings)
     try:
         wanted = _choose_layer(markings, layer, feature)
     except InputError as error:
@@ -66,15 +76,19 @@ def read_members(
 
     grouped: dict[Hashable, list[Marking]] = {}
     for marking in markings:
-        if keep_empty and marking.missing == UNTOUCHED:
+        if keep_empty and marking.missing == UNTOUCHED and not marking.faults:
             marking = marking._replace(missing=None)
         grouped.setdefault(marking.key, []).append(marking)
+    rated = [marking for marking in markings if marking.annotator]
+    alone = len({m.annotator for m in rated}) == 1 < len({m.source for m in rated})
+    unshared = [_UNSHARED] * (alone and tool == "Label Studio")
     documents: dict[str, Document] = {}
     for number, group in enumerate(grouped.values(), start=1):
         name = _valid(group[0].document)
         while name in documents:  # each project numbers its own tasks
             name = f"{name} ({number})"
-        documents[name] = _document(name, group, wanted, labels)
+        faults = [reasons[fault.moved] for marking in group for fault in marking.faults]
+        documents[name] = _document(name, group, wanted, labels, faults + unshared)
     return list(documents.values())
 
 
@@ -90,12 +104,43 @@ def names_of(paths: Iterable[str | Path]) -> str:
     return f"{first} and {len(rest)} more" if len(rest) > 1 else " and ".join([first, *rest])
 
 
+def _refuse_other_tools(member: Member) -> None:
+    if {"item", "annotator", "label"} <= member.fields:  # a table, whatever it was made from
+        return
+    tools = [tool for tool, own in _NOT_READ.items() if any(map(own.fullmatch, member.fields))]
+    if tools or {"fields", "responses"} <= member.fields:
+        raise InputError(
+            f"{member.path}: this is an export of {tools[0] if tools else 'Argilla'}, which cannot "
+            "be read: make a table with the columns item, annotator and label"
+        )
+
+
+def _report_faults(markings: Sequence[Marking]) -> dict[bool, str]:
+    """What to say of the moved spans, and of the dropped ones. More than a few are refused."""
+    faults = [
+        (fault.moved, _valid(": ".join(filter(None, [str(m.source), m.place, fault.message]))))
+        for m in markings
+        for fault in m.faults
+    ]
+    read = sum(len(spans) for marking in markings for spans in marking.layers.values())
+    spans = read + sum(not moved for moved, _ in faults)
+    if faults and (len(faults) > max(2, spans / 10) or 2 * len(faults) >= spans):
+        raise InputError(
+            f"{faults[0][1]} ({len(faults):,} of {spans:,} spans do not fit: was the text changed?)"
+        )
+    what = {True: "moved to their quote nearby", False: "dropped for not fitting their text"}
+    return {moved: f"Spans {what[moved]} (first, {where})" for moved, where in reversed(faults)}
+
+
 def _named_apart(markings: list[Marking]) -> list[Marking]:
     """People who each ran their own copy of a tool are all its first user: go by their files."""
     rated = [marking for marking in markings if marking.annotator]
-    one_name = len({marking.annotator for marking in rated}) == 1
-    files_overlap = len({m.key for m in rated}) < len({(m.key, m.source) for m in rated})
-    if not (one_name and files_overlap):
+    users = {(marking.source, marking.annotator) for marking in rated}
+    one_name = len({name for _, name in users}) == 1
+    a_number_each = len(dict(users)) == len(users) and all(name.isdigit() for _, name in users)
+    slots = {(m.key, m.annotator, m.source) for m in rated}
+    files_overlap = len({slot[:2] for slot in slots}) < len(slots)
+    if not (files_overlap and (one_name or a_number_each)):
         return markings
     names = distinct_names({marking.source: marking.source.stem for marking in markings})
     return [m._replace(annotator=m.annotator and names[m.source]) for m in markings]
@@ -143,8 +188,9 @@ def _valid(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
-def _document(name: str, group: list[Marking], layer: Layer, labels: dict[str, str]) -> Document:
-    dropped: list[str] = []
+def _document(
+    name: str, group: list[Marking], layer: Layer, labels: dict[str, str], dropped: list[str]
+) -> Document:
     latest: dict[str, Marking] = {}
     for marking in _on_one_text(group):
         if marking.missing or (layer.whole and marking.annotator and not marking.layers.get(layer)):
@@ -173,9 +219,11 @@ def _document(name: str, group: list[Marking], layer: Layer, labels: dict[str, s
 
 
 def _trimmed(text: str, span: Span) -> Span:
-    marked = text[span.start : span.end]
-    start = min(span.start + len(marked) - len(marked.lstrip()), len(text))
-    return span._replace(start=start, end=start + len(marked.strip()))
+    first = _NOT_SPACE.search(text, span.start, span.end)
+    start, end = first.start() if first else min(span.end, len(text)), min(span.end, len(text))
+    while end > start and text[end - 1].isspace():
+        end -= 1
+    return span._replace(start=start, end=end)
 
 
 def _on_one_text(group: list[Marking]) -> list[Marking]:

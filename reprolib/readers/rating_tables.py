@@ -1,6 +1,8 @@
 """Tables of ratings: long (item, annotator, label) or wide (item, then a column an annotator)."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +10,13 @@ import pandas as pd
 
 from reprolib.errors import InputError
 from reprolib.readers.annotations import names_of
-from reprolib.readers.columns import RATINGS
+from reprolib.readers.columns import RATINGS, is_about_ratings, is_prose, name_words
 from reprolib.readers.exports.marking import distinct_names
-from reprolib.readers.tables import read_table, unify_labels
+from reprolib.readers.tables import read_table, split_labels, unify_labels
 
 COLUMNS = ("item", "annotator", "label", "document", "text")
-_NOT_ANNOTATORS = ("note", "notes", "comment", "comments", "remarks", "id", "start", "end")
-_SETTLED = ("consensus", "gold", "final", "majority", "adjudicated", "agree", "agreement")
+_STRUCTURE = re.compile(r"""\{\s*(?:\}|["'].*:)|\[\s*[\[{(]|\[\s*\d+\s*,.*["']""")
+_BETWEEN_LABELS = re.compile(r"[;|#]|(?<!\d),|,(?!\d)| \+ ")
 _DASHES = ("-", "–", "—")
 _LOOKS_MISSING = ("na", "n/a", "#n/a", "nan", "null")
 
@@ -39,6 +41,7 @@ def read_rating_tables(
     ratings["text"] = ratings["text"].fillna("") if "text" in ratings else ""
     for column in ("annotator", "label"):
         ratings[column] = ratings[column].map(unify_labels(ratings[column]))
+    ratings["label"] = ratings["label"].map(_in_any_order(ratings["label"].unique(), notes))
     if annotators:
         names = {name.casefold(): name for name in ratings["annotator"].unique()}
         if unknown := [name for name in annotators if name.casefold() not in names]:
@@ -66,6 +69,7 @@ def _long(
     path: Path, owner: str | None, annotators: Sequence[str], notes: list[str]
 ) -> pd.DataFrame:
     table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=RATINGS)
+    table.attrs = {}  # pandas would copy the whole header with each column that is looked at
     described = [name for name in ("item", "document", "text") if name in table]
     if "annotator" in table and "label" not in table:
         raise InputError(f"{path}: there is an 'annotator' column but no column named 'label'")
@@ -75,40 +79,96 @@ def _long(
                 f"{path}: there is a 'label' column but no column named 'annotator': "
                 "add one, or give a file for each annotator"
             )
+        _refuse_structures("label", table["label"].unique(), path)
         return table[[*described, "label"]].assign(annotator=table.get("annotator", owner))
-    others = [name for name in table if name not in described and (table[name] != "").any()]
-    chosen = [name for name in others if name.casefold() in map(str.casefold, annotators)]
-    people = chosen if annotators else _annotator_columns(table[others], path, notes)
-    if not people:
-        raise InputError(f"{path}: there is no 'label' column, and no column of an annotator's")
-    # Only filled cells become rows, and one more for each item, which may have no rating at all.
-    cells = table[people].to_numpy()
-    filled = cells != ""
-    filled[:, 0] = True
-    rows, columns = np.nonzero(filled)
-    who = np.array(people, dtype=object)[columns]
-    return table[described].iloc[rows].assign(annotator=who, label=cells[rows, columns])
-
-
-def _annotator_columns(table: pd.DataFrame, path: Path, notes: list[str]) -> list[str]:
-    aside = [name for name in table if name.casefold() in _NOT_ANNOTATORS + _SETTLED]
-    if aside:
-        notes.append(f"Columns not read as annotators: {', '.join(aside)}.")
-    used = {
-        name: {label.casefold() for label in unify_labels(table[name].unique()).values()} - {""}
-        for name in table
-        if name not in aside
+    columns = zip(table.columns, table.to_numpy().T.tolist(), strict=True)
+    others = {name: list(filter(None, cells)) for name, cells in columns if name not in described}
+    asked = set(map(str.casefold, annotators))
+    others = {
+        name: cells
+        for name, cells in others.items()
+        if cells and (not asked or name.casefold() in asked)
     }
-    users = pd.Series([label for labels in used.values() for label in labels]).value_counts()
-    common = set(users.index[users > 1])
+    for name, cells in others.items():
+        _refuse_structures(name, set(cells), path)
+    people = list(others) if asked else _annotator_columns(others, len(table), path)
+    if aside := sorted(others.keys() - people, key=table.columns.get_loc):
+        notes.append(f"Columns not read as annotators: {', '.join(aside)}.")
+    if not people:
+        raise InputError(
+            f"{path}: there is no 'label' column, and no column of an annotator's: "
+            "if there is, name each with `annotators=`"
+        )
+    # Only filled cells become rows, and one more for each item, which may have no rating at all.
+    grid = table[people].to_numpy()
+    filled = grid != ""
+    filled[:, 0] = True
+    rows, places = np.nonzero(filled)
+    who = np.array(people, dtype=object)[places]
+    return table[described].iloc[rows].assign(annotator=who, label=grid[rows, places])
+
+
+def _refuse_structures(name: str, cells: Iterable[str], path: Path) -> None:
+    if found := min(filter(_STRUCTURE.match, cells), default=None):
+        raise InputError(
+            f"{path}: column {name!r} holds structures such as {found[:40]!r}, and not labels: "
+            "give the annotation tool's own export, or a table with a label in each cell"
+        )
+
+
+def _annotator_columns(columns: dict[str, list[str]], rows: int, path: Path) -> list[str]:
+    """Notes or a date counted as a person would pull every coefficient down, silently."""
+    names = [name for name in columns if not is_about_ratings(name)]
+    # In French, a "note" is a mark.
+    names = names or [name for name in columns if "note" in name_words(name)]
+    spelt = unify_labels(cell for name in names for cell in columns[name])
+    same = _in_any_order(list(dict.fromkeys(spelt.values())), [])
+    used = {name: Counter(same[spelt[cell]] for cell in columns[name]) for name in names}
+    for name in names:
+        for dash in _DASHES if len(used[name]) > 1 and "+" not in same else ():
+            del used[name][dash]
+    # "Ines thinks" beside "Ines" is hers, if it has none of her labels.
+    by_words = {tuple(name_words(name)): name for name in names}
+    for words, name in by_words.items():
+        owners = [by_words.get(part) for part in (words[1:], words[:-1]) if part]
+        if any(one in used and used[name].keys().isdisjoint(used[one]) for one in owners if one):
+            del used[name]
+    users = Counter(label for labels in used.values() for label in labels)
+    any_shared = max(users.values(), default=0) > 1
+    people = []
     for name, labels in used.items():
-        # A date or a source counted as a person would pull every coefficient down, silently.
-        if common and not labels & common and 2 * (table[name] != "").sum() > len(table):
+        shared = sum(count for label, count in labels.items() if users[label] > 1)
+        if 4 * shared >= labels.total() or not any_shared:
+            people.append(name)
+        elif 2 * labels.total() > rows and not is_prose(columns[name]):
             raise InputError(
-                f"{path}: column {name!r} shares no label with the others, so it may not be an "
-                "annotator: remove it, or name each annotator with `annotators=`"
+                f"{path}: column {name!r} shares {'few labels' if shared else 'no label'} with the "
+                "others, so it may not be an annotator: remove it, or name each annotator with "
+                "`annotators=`"
             )
-    return list(used)
+    return people
+
+
+def _in_any_order(cells: Sequence[str], notes: list[str]) -> dict[str, str]:
+    """Map each cell to the first that lists the same labels: "a; b", "b|a" or a JSON list."""
+    parts = [
+        split_labels([cell])[0] if cell.startswith("[") else _BETWEEN_LABELS.split(cell)
+        for cell in cells
+    ]
+    spelt = unify_labels(part for own in parts for part in own)
+    first: dict[frozenset[str], str] = {}
+    same = {}
+    for cell, own in zip(cells, parts, strict=True):
+        labels = frozenset(spelt[part] for part in own) - {""}
+        if cell.startswith("[") and len(labels) < 2:
+            same[cell] = first.setdefault(labels, "".join(labels))
+        else:  # the mark may be part of a label, as in "C#"
+            same[cell] = first.setdefault(labels, cell) if len(labels) == len(own) else cell
+    if any(
+        len(labels) > 1 and any(frozenset([one]) in first for one in labels) for labels in first
+    ):
+        notes.append("Several labels in a cell count as one, which must match in full.")
+    return same
 
 
 def _blanks(labels: Sequence[str], missing: Sequence[str] | None, notes: list[str]) -> list[str]:

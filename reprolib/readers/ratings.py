@@ -1,8 +1,11 @@
 """Annotation exports and tables as one long table of ratings, a row for each label given."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from heapq import heappop, heappush
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +22,7 @@ from reprolib.text.labels import NO_ROLE, is_role
 
 UNITS = ("sentences", "words")
 MOST_RATINGS = 10_000_000
+MOST_OVERLAPPING_LABELS = 50
 # A word is what lies between spaces. Its first letter or digit decides, so "(Smith)" is Smith's.
 _WORD = re.compile(r"(?:[^\s\w]*+(\w)|(\S))\S*")
 
@@ -69,7 +73,7 @@ def read_ratings(
     try:
         if missing:
             raise InputError("is an annotation export, and `missing=` is for tables")
-        return ratings_from(documents, unit=unit, annotators=annotators)
+        return ratings_from(documents, unit=unit, annotators=annotators, nested=True)
     except InputError as error:
         raise InputError(f"{names_of(paths)}: {error}") from None
 
@@ -80,6 +84,7 @@ def ratings_from(
     unit: str | None = None,
     unlabelled: str = NO_ROLE,
     annotators: Sequence[str] = (),
+    nested: bool = False,
 ) -> pd.DataFrame:
     """Each annotator's label for each sentence or word, with its offsets.
 
@@ -91,6 +96,7 @@ def ratings_from(
         unit: "sentences" or "words". By default sentences, unless most spans are too short.
         unlabelled: The label of what no span labels.
         annotators: Keep only these people.
+        nested: Give a word's other labels, if any has some, in the column ``outer``.
 
     >>> spans = Span(0, 11, "Issue", "ann"), Span(0, 18, "Issue", "bob")
     >>> document = Document.from_text("Is it late? It is.", id="a", annotations=spans)
@@ -122,6 +128,8 @@ def ratings_from(
 
     unit = "texts" if whole else unit or "sentences"
     ratings = _rate(work, unit, _blank_label(unlabelled, [span.label for span in spans], unit))
+    if not nested:
+        ratings = ratings.drop(columns="outer", errors="ignore")
     ratings.attrs = {"unit": unit, "notes": tuple(f"{why}: {n:,}." for why, n in notes.items())}
     return ratings
 
@@ -140,6 +148,7 @@ def _rate(
     work: Sequence[tuple[Document, dict[str, list[Span]]]], unit: str, unlabelled: str
 ) -> pd.DataFrame:
     columns: dict[str, list[object]] = {name: [] for name in (*COLUMNS, "start", "end")}
+    outer: dict[int, tuple[str, ...]] = {}  # by row
     for document, by_annotator in work:
         words = list(_WORD.finditer(document.text)) if unit == "words" and by_annotator else []
         places = [word.span() for word in words] if unit == "words" else _sentences(document)
@@ -155,15 +164,18 @@ def _rate(
         anchors = np.array([word.start(word.lastindex or 0) for word in words], dtype=int)
         for annotator, own in by_annotator.items():
             if unit == "words":
-                labels = _label_words(anchors, own)
+                labels, nested = _label_words(anchors, own)
+                outer |= {len(columns["label"]) + word: more for word, more in nested.items()}
             elif unit == "texts":
                 labels = [own[0].label if own else None]
             else:
-                labels = label_spans(document.sentences, own)
+                labels = label_spans(document.sentences, _joined(own))
             columns["label"] += [label or unlabelled for label in labels]
             columns["annotator"] += [annotator] * len(places)
             for name, values in shared.items():
                 columns[name] += values
+    if outer:
+        columns["outer"] = [outer.get(row, ()) for row in range(len(columns["label"]))]
     return pd.DataFrame(columns)
 
 
@@ -185,18 +197,56 @@ def _lost_spans(document: Document, by_annotator: dict[str, list[Span]]) -> int:
     starts, ends = np.array(_sentences(document)).reshape(-1, 2).T
     lost = 0
     for spans in by_annotator.values():
-        labels = label_spans(document.sentences, spans)
-        first = np.searchsorted(ends, [span.start for span in spans], side="right")
-        last = np.searchsorted(starts, [span.end for span in spans])
-        for span, touched in zip(spans, map(slice, first, last), strict=True):
-            lost += span.label not in labels[touched]
+        labelled: dict[str | None, list[int]] = {}
+        for index, label in enumerate(label_spans(document.sentences, _joined(spans))):
+            labelled.setdefault(label, []).append(index)
+        firsts = np.searchsorted(ends, [span.start for span in spans], side="right")
+        lasts = np.searchsorted(starts, [span.end for span in spans])
+        for span, first, last in zip(spans, firsts, lasts, strict=True):
+            own = labelled.get(span.label, [])
+            lost += bisect_left(own, first) >= bisect_left(own, last)
     return lost
 
 
-def _label_words(anchors: Array, spans: Sequence[Span]) -> list[str | None]:
-    """Paint the words with each span's label, longest first, so that the shortest stays on top."""
-    labels = np.full(len(anchors), None, dtype=object)
-    for span in sorted(spans, key=lambda span: (span.start - span.end, span.label)):
-        first, last = np.searchsorted(anchors, [span.start, span.end])
-        labels[first:last] = span.label
-    return list(labels)
+def _joined(spans: Sequence[Span]) -> list[Span]:
+    """Overlapping spans of one label as one, so that few lie over any place in the text."""
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.label, span.start)):
+        if joined and joined[-1].label == span.label and span.start < joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(span.end, joined[-1].end))
+        else:
+            joined.append(span)
+    starts, ends = sorted(span.start for span in joined), sorted(span.end for span in joined)
+    if any(start < end for start, end in zip(starts[MOST_OVERLAPPING_LABELS:], ends, strict=False)):
+        raise InputError(f"more than the limit of {MOST_OVERLAPPING_LABELS} labels overlap")
+    return joined
+
+
+def _label_words(
+    anchors: Array, spans: Sequence[Span]
+) -> tuple[list[str | None], dict[int, tuple[str, ...]]]:
+    """Each word's label, from its shortest span; and the other labels of those with any."""
+    _joined(spans)  # for its limit
+    shortest_first = sorted(spans, key=lambda s: (s.start - s.end, s.label), reverse=True)
+    reach = np.searchsorted(anchors, [(span.start, span.end) for span in shortest_first]).tolist()
+    opening: dict[int, list[int]] = {}
+    for rank, (first, _) in enumerate(reach):
+        opening.setdefault(first, []).append(rank)
+    labels: list[str | None] = [None] * len(anchors)
+    outer: dict[int, tuple[str, ...]] = {}
+    ranks: list[int] = []  # a heap of the spans that have opened
+    until: dict[str, int] = {}  # the word at which each open label ends
+    for here, stop in pairwise(sorted({edge for edges in reach for edge in edges})):
+        for rank in opening.get(here, ()):
+            heappush(ranks, rank)
+            label = shortest_first[rank].label
+            until[label] = max(until.get(label, 0), reach[rank][1])
+        while ranks and reach[ranks[0]][1] <= here:
+            heappop(ranks)
+        until = {label: end for label, end in until.items() if end > here}
+        if ranks:
+            inner = shortest_first[ranks[0]].label
+            labels[here:stop] = [inner] * (stop - here)
+            if others := tuple(sorted(until.keys() - {inner, ""})):
+                outer |= dict.fromkeys(range(here, stop), others)
+    return labels, outer

@@ -62,7 +62,7 @@ def read_table(
 def unify_labels(labels: Iterable[str]) -> dict[str, str]:
     """Map each way of typing a label to the commonest. Use it as ``column.map(...)``.
 
-    Letter case, spaces, a closing full stop and the ``.0`` of a whole number make no difference.
+    Letter case, spaces, a closing full stop, a decimal comma and a final ``.0`` make no difference.
 
     >>> unify_labels(["Issue", "issue ", "Issue", "None", "2.0"])
     {'Issue': 'Issue', '2.0': '2', 'None': 'None', 'issue ': 'Issue'}
@@ -72,8 +72,9 @@ def unify_labels(labels: Iterable[str]) -> dict[str, str]:
     unified = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         tidy = " ".join(unicodedata.normalize("NFKC", label).translate(_INVISIBLE).split())
-        tidy = re.sub(r"^(-?\d+)\.0+$", r"\1", tidy)
-        unified[label] = commonest.setdefault(tidy.casefold().removesuffix(".") or tidy, tidy)
+        tidy = re.sub(r"^(-?\d+)(?:\.0+|,00?)$", r"\1", tidy)  # 1,000 may be a thousand
+        key = re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", tidy).casefold().removesuffix(".")
+        unified[label] = commonest.setdefault(key or tidy, tidy)
     return unified
 
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -17,6 +18,7 @@ from reprolib.cli import app
 from reprolib.errors import InputError
 from reprolib.readers.ratings import read_ratings
 
+INPUTS = Path(__file__).with_name("inputs")
 LONG = "item,annotator,label\n007,ann,None\n007,bob,None\n7,ann,NA\n7,bob,None\n8,ann,NA\n"
 WIDE = "item,ann,bob\n007,None,None\n7,NA,None\n8,NA,\n"
 RATINGS = sorted(row.split(",") for row in LONG.splitlines()[1:])
@@ -99,7 +101,12 @@ def test_other_columns_of_a_wide_table_are_not_annotators():
         ("item,annotator,verdict\n1,a,x\n", "no column named 'label'"),
         ("item,who,label\n1,a,x\n", "no column named 'annotator'"),
         ("a,b\nx,x\n", "no column named 'item'"),
-        ("item,a,b,date\n1,x,x,May\n", "'date' shares no label"),
+        ("item,a,b,court\n1,x,x,Leeds\n", "'court' shares no label"),
+        ("item,a,b,meta\n1,x,x,{}\n", "'meta' holds structures"),
+        ('item,annotator,label\n1,a,"[[0, 4, ""x""]]"\n', "'label' holds structures"),
+        ('{"item": 1, "a": [[0, 4, "x"]], "b": [[0, 4, "x"]]}', "'a' holds structures"),
+        ("item,a,b\n1,[{'start': 0}],x\n", "'a' holds structures"),
+        ("id,text,role.responses,role.responses.users\n1,So.,x,a\n", "Argilla"),
         ("item,annotator,label\n1,a,\n", "every label is empty"),
         ("item,a\n1,x\n", "t.csv: agreement needs two annotators"),
         ("", "empty"),
@@ -185,3 +192,103 @@ def test_python_names_arguments_and_the_command_names_options(reprolib_command):
     assert "--unit, --layer, --feature and --keep-empty are" in refused.stderr
     assert "`missing=['NA']`." in read_ratings("t.csv").attrs["notes"][0]
     assert "--missing 'NA'." in agree("t.csv")
+
+
+@pytest.mark.parametrize("name", ["comments.csv", "decimal-comma.csv", "two-labels.csv"])
+def test_two_people_who_agree_in_full(name):
+    found = json.loads(agree(str(INPUTS / name), "--json"))
+    assert (found["annotators"], found["cohen_kappa"], found["krippendorff_alpha"]) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        *((name, "1123") for name in ("Notes (Ines)", "Final label", "Confidence", "goldLabel")),
+        *((name, "1123") for name in ("Commentaires", "Décision finale", "Degré de confiance")),
+        ("Ines thinks", "????"),
+        ("Anything else", ["odd", "", "", ""]),
+        (
+            "Anything else",
+            ["hard to say", "not at all clear", "see the guide", "as above, I think"],
+        ),
+    ],
+)
+def test_a_column_about_the_ratings_is_no_annotator(name, cells):
+    table = {"item": range(4), "Ines": list("1231"), "Marc Noteboom": list("1232"), name: [*cells]}
+    found = read_ratings(save(pd.DataFrame(table).to_csv(index=False)))
+    assert set(found.annotator) == {"Ines", "Marc Noteboom"}
+    assert found.attrs["notes"] == (f"Columns not read as annotators: {name}.",)
+
+
+def test_french_marks_are_ratings():
+    assert len(rows(save("id;Note Ines;Note Marc;Commentaire\n1;2,5;2.5;bof\n"))) == 2
+    assert read_ratings("t.csv").label.nunique() == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "labels"),
+    [
+        ("a, b", "B|a", 1),
+        ('["b", "a"]', "a#b", 1),
+        ("['a']", "a", 1),
+        ("1,2", "2,1", 2),
+        ("C#", "C", 2),
+        ("1,000", "1", 2),
+        ("[sic]", "sic", 2),
+    ],
+)
+def test_several_labels_in_a_cell(one, other, labels):
+    table = pd.DataFrame({"item": [1], "x": [one], "y": [other]})
+    assert read_ratings(save(table.to_csv(index=False))).label.nunique() == labels
+
+
+def test_each_annotator_has_a_row_and_the_careless_one_is_first(folder):
+    agree(str(INPUTS / "twelve.csv"), "--report", "r.html")
+    page = BeautifulSoup((folder / "r.html").read_text(encoding="utf-8"), "lxml")
+    table = page.find("h2", string=lambda title: "Per annotator" in title).find_next("table")
+    names = [cell.text for cell in table.select("td:first-child")]
+    assert len(names) == 12 and names[0] == "Zoe"
+
+
+@pytest.mark.parametrize("order", [None, list("123")])
+def test_an_annotators_kappa_is_that_against_the_others_pooled(order):
+    given = {"a": "1123321", "b": "1223311", "c": "3123221"}
+    table = pd.DataFrame({who: list(own) for who, own in given.items()})
+    ratings = read_ratings(save(table.to_csv(index_label="item")))
+    found = agreement.measure_agreement(ratings, order=order, samples=0).per_annotator
+    weights = order and "linear"
+    pooled = agreement.cohen_kappa(
+        given["a"] * 2, given["b"] + given["c"], order=order, weights=weights
+    )
+    assert found.value["a"] == approx(pooled.value)
+
+
+def test_context_is_true_or_absent():
+    def context(*items):
+        body = [f"d,{item},T{item},x,{'y' if item in ('s9', 'q') else 'x'}" for item in items]
+        ratings = read_ratings(save("\n".join(["document,item,text,a,b", *body])))
+        return agreement.disagreements(ratings).loc[0, ["before", "after"]].tolist()
+
+    assert context("s10", "s3", "s9", "s8") == ["Ts8", "Ts10"]
+    assert context("s7", "s9", "s10") == ["", "Ts10"]
+    assert context("p", "q", "r") == ["", ""]
+
+
+def test_ordered_labels_that_lie_furthest_apart_come_first(folder):
+    agree(save("item,a,b\nnear,4,5\nfar,5,1\nmid,1,3\n"), "--order=1,2,3,4,5", "--report=r.html")
+    page = BeautifulSoup((folder / "r.html").read_text(encoding="utf-8"), "lxml")
+    assert [title.text.split()[2] for title in page.select("h3")] == ["far", "mid", "near"]
+
+
+def test_past_500_annotators_an_item_only_the_pairs_are_left_out():
+    table = pd.DataFrame({f"a{number}": ["x", "y"] for number in range(501)})
+    found = json.loads(agree(save(table.to_csv(index_label="item")), "--json"))
+    assert (found["cohen_kappa"], found["krippendorff_alpha"]) == (None, 1)
+    assert len(found["per_annotator"]) == 501
+
+
+def test_an_interval_over_many_cases_and_labels():
+    first = [number % 1000 for number in range(20_000)]
+    second = [label if label % 2 else 0 for label in first]
+    found = agreement.kappa_interval(first, second, groups=range(20_000), samples=20)
+    assert found.low < found.value == approx(agreement.cohen_kappa(first, second).value)

@@ -362,7 +362,7 @@ BOMB = '<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><x>&b;</x>'
         ({"p.json": '[{"data": {"text": "x"}, "annotations": [{"result": []}]}]'}, "completed_by"),
         ({"p.json": '[{"data": {"text": "x"}, "annotations": []}]'}, "no annotations"),
         ({"p.json": '[{"data": {"text": "x"},\n "annotations": ['}, "line 2 is not valid JSON"),
-        ({"p.json": '[{"annotation_id": 1, "annotator": 1, "lead_time": 2}]'}, "JSON-MIN"),
+        ({"p.csv": "id,annotation_id,annotator,lead_time\n1,1,1,2"}, "export as JSON"),
         ({"p.zip": zipped({"all.jsonl": doccano()["ann.jsonl"]})}, "names no annotators"),
         ({"a.jsonl": doccano()["ann.jsonl"] + '{"label": []}'}, "document 2"),
         ({"a/x.ann": "T1\tC 0 1\tA"}, "x.txt is needed"),

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from reprolib.errors import InputError
 from reprolib.readers.exports.marking import UNTOUCHED, Layer, Marking, distinct_names
 from reprolib.readers.exports.members import Member
-from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets, as_range
+from reprolib.readers.exports.offsets import CHARACTERS, UTF16, Offsets
 from reprolib.text import Span
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s+(.*))?")
@@ -28,34 +28,32 @@ def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Markin
         needed = f"{member.path.stem}.txt"
         if not (beside := texts.get(member.path.with_suffix("")) or member.beside(needed)):
             raise InputError(f"{member.path}: {needed} is needed beside it")
-        text = beside.text()
+        offsets = Offsets(beside.text())
         with member.reading("brat annotations"):
-            spans = read_spans(member.text(), text)
+            spans = read_spans(member.text(), offsets)
         missing = None if spans else UNTOUCHED
-        yield Marking(name, name, text, annotator, {Layer("spans"): spans}, member.path, missing)
+        layers, faults = {Layer("spans"): spans}, offsets.faults
+        yield Marking(name, name, offsets.text, annotator, layers, member.path, missing, (), faults)
 
 
-def read_spans(standoff: str, text: str) -> list[Span]:
+def read_spans(standoff: str, offsets: Offsets) -> list[Span]:
     r"""The spans of an ``.ann`` file. Fragments with only white space between them are one.
 
-    >>> read_spans("T1\tConclusion 0 2;3 6\tIt is.\n", "It\nis.")
+    >>> read_spans("T1\tConclusion 0 2;3 6\tIt is.\n", Offsets("It\nis."))
     [Span(start=0, end=6, label='Conclusion', annotator='')]
     """
-    offsets, spans = Offsets(text), list[Span]()
+    text, spans = offsets.text, list[Span]()
     for number, line in enumerate(re.split(r"\r*\n|\r(?=[TREAMN*#]\d*\t)", standoff), start=1):
         if not (line := line.strip()) or _OTHER_KINDS.match(line):
             continue
         if not (found := _TEXT_BOUND.fullmatch(line)):
             raise InputError(f"line {number} is not a brat annotation: {line[:40]!r}")
         label, places, quote = found.groups()
-        try:
-            fragments = [as_range(*fragment.split()) for fragment in places.split(";")]
-            if quote:
-                fragments = offsets.by_quote(fragments, quote)
-            else:
-                fragments = offsets.by_edges(fragments, [CHARACTERS, UTF16])
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
+        written = [fragment.split() for fragment in places.split(";")]
+        if quote:
+            fragments = offsets.by_quote(written, quote)
+        else:
+            fragments = list(filter(None, offsets.by_edges(written, [CHARACTERS, UTF16])))
         for index, (start, end) in enumerate(sorted(fragments)):
             if index and not text[spans[-1].end : start].strip():
                 spans[-1] = spans[-1]._replace(end=max(end, spans[-1].end))

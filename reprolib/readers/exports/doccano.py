@@ -1,4 +1,7 @@
-"""doccano's JSONL export: a file for each member of the project, a line for each document."""
+"""doccano's JSONL export: a line for each document.
+
+Each member has a file, except in early versions, where each mark names its ``user``.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,7 +22,7 @@ from reprolib.text import Span
 
 # The export says neither what it counts nor what a span holds. Its usual way comes first.
 _COUNTINGS = offsets.UTF16, offsets.CHARACTERS, offsets.GRAPHEMES, offsets.UTF16_CRLF_AS_ONE
-_LABEL_FIELDS = ("entities", "label", "labels", "cats")
+_LABEL_FIELDS = ("entities", "label", "labels", "cats", "annotations")
 
 
 def select(members: Sequence[Member]) -> list[Member]:
@@ -27,28 +30,69 @@ def select(members: Sequence[Member]) -> list[Member]:
     return [member for member in members if _is_document(member.first_record)]
 
 
-def read(chosen: Sequence[Member], _: Sequence[Member]) -> Iterator[Marking]:
+def read(chosen: Sequence[Member], _members: Sequence[Member]) -> Iterator[Marking]:
     """Each member's file lists every document, so an empty list may mean "never opened"."""
-    named = [member for member in chosen if member.path.stem != "all"]
-    if not named:
+    files = [(member, list(member.records())) for member in chosen]
+    users = [_users(member, records) for member, records in files]
+    if not any(users):
         raise InputError(
             f"{chosen[0].path}: this export of a shared doccano project names no annotators: "
             "agreement needs a project that does not share annotations, with a file a member"
         )
-    for member in named:
+    numbers = [used for _, records in files if (used := _label_numbers(records))]
+    if len(numbers) > 1 and len(set().union(*numbers)) == sum(map(len, numbers)):
+        raise InputError(
+            f"{chosen[0].path}: each doccano file numbers its labels in its own way: "
+            "export them with text labels"
+        )
+    for (member, records), everyone in zip(files, users, strict=True):
         seen: Counter[str] = Counter()
-        for number, record in enumerate(member.records(), start=1):
-            with member.reading("a doccano document", f"document {number}"):
+        for number, record in enumerate(records, start=1):
+            place = f"document {number}"
+            with member.reading("a doccano document", place):
                 text = as_name(record["text"] if "text" in record else record["data"])
-                layers = _layers(record, text)
-                name = as_name(record.get("id", number))
-                missing = None if layers else UNTOUCHED
-                key = text_key(text, seen)
-                yield Marking(key, name, text, member.path.stem, layers, member.path, missing)
+                name, key = as_name(record.get("id", number)), text_key(text, seen)
+                work: dict[str, list[Any]] = {user: [] for user in everyone}
+                for mark in _marks(record) if everyone else ():
+                    work[_user(mark) or member.path.stem].append(mark)
+                for user, marks in work.items():
+                    layers, faults = _layers(marks, text)
+                    missing = None if layers else UNTOUCHED
+                    yield Marking(
+                        key, name, text, user, layers, member.path, missing, (), faults, place
+                    )
+
+
+def _users(member: Member, records: Sequence[Any]) -> list[str]:
+    """Those whom the marks name, or else the file's owner. A shared project's file has none."""
+    users = set()
+    for number, record in enumerate(records, start=1):
+        with member.reading("a doccano document", f"document {number}"):
+            users |= set(map(_user, _marks(record)))
+    return sorted(users - {""}) or [member.path.stem] * (member.path.stem != "all")
+
+
+def _user(mark: Any) -> str:
+    return as_name(mark.get("user", "")) if isinstance(mark, dict) else ""
+
+
+def _label_numbers(records: Sequence[Any]) -> set[int]:
+    """Early versions write a label's number in the database, which differs between projects."""
+    labels = [mark.get("label") for record in records for mark in _marks(record) if _user(mark)]
+    return {label for label in labels if isinstance(label, int)}
+
+
+def _marks(record: dict[str, Any]) -> list[Any]:
+    if not (lists := _label_lists(record)):
+        raise KeyError("label")
+    return [mark for marks in lists for mark in marks]
 
 
 def _label_lists(record: dict[str, Any]) -> list[list[Any]]:
-    return [record[field] for field in _LABEL_FIELDS if isinstance(record.get(field), list)]
+    lists = {field: record[field] for field in _LABEL_FIELDS if isinstance(record.get(field), list)}
+    if not all(map(_user, lists.get("annotations", ()))):  # other tools have such a field too
+        del lists["annotations"]
+    return list(lists.values())
 
 
 def _is_document(record: dict[str, Any]) -> bool:
@@ -59,21 +103,19 @@ def _is_document(record: dict[str, Any]) -> bool:
     return bool(lists) and has_text and (has_spans or "Comments" in record or not is_table)
 
 
-def _layers(record: dict[str, Any], text: str) -> dict[Layer, list[Span]]:
-    lists = _label_lists(record)
-    if not lists:
-        raise KeyError("label")
-    marks = [
-        (mark["start_offset"], mark["end_offset"], mark["label"])
-        if isinstance(mark, dict)
-        else mark
-        for marks in lists
-        for mark in marks
-    ]
-    triples = [mark for mark in marks if isinstance(mark, list | tuple)]
-    ranges = [offsets.as_range(start, end) for start, end, _ in triples]
-    places = offsets.Offsets(text).by_edges(ranges, _COUNTINGS)
-    spans = [Span(*place, as_name(mark[2])) for place, mark in zip(places, triples, strict=True)]
-    classes = whole_text(text, [mark for mark in marks if not isinstance(mark, list | tuple)])
-    layers = {Layer("spans"): spans, Layer("classes", whole=True): classes}
-    return {layer: found for layer, found in layers.items() if found}
+def _layers(marks: Sequence[Any], text: str) -> tuple[dict[Layer, list[Span]], list[offsets.Fault]]:
+    triples, classes = [], []
+    for mark in marks:
+        if isinstance(mark, list):
+            triples.append(mark)
+        elif not isinstance(mark, dict):
+            classes.append(mark)
+        elif _user(mark) and not any(key.startswith("start") for key in mark):
+            classes.append(mark["label"])
+        else:
+            triples.append([mark["start_offset"], mark["end_offset"], mark["label"]])
+    counted = offsets.Offsets(text)
+    places = counted.by_edges([(start, end) for start, end, _ in triples], _COUNTINGS)
+    spans = [Span(*at, as_name(mark[2])) for at, mark in zip(places, triples, strict=True) if at]
+    layers = {Layer("spans"): spans, Layer("classes", whole=True): whole_text(text, classes)}
+    return {layer: found for layer, found in layers.items() if found}, counted.faults

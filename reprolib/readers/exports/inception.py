@@ -1,7 +1,9 @@
 """INCEpTION's project export: ``annotation/<document>/<user>``, as WebAnno TSV, JSON or XMI."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
+from string import digits
 
 from reprolib.errors import InputError
 from reprolib.readers.exports import uima, webanno
@@ -10,6 +12,9 @@ from reprolib.readers.exports.members import Member
 
 UNFINISHED = "Ratings missing because the annotator did not start or finish the document"
 _NOT_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
+# Some versions leave the name of a temporary file: the user's, padded to three, and a long number.
+_RANDOM_ENDING = re.compile(r"_{0,2}-?\d{12,19}$")
+_NAMELESS_ZIP = re.compile(r"(?:webanno|inception|export)[-_]?\d{6,}(?:export)?")
 
 
 def select(members: Sequence[Member]) -> list[Member]:
@@ -17,7 +22,7 @@ def select(members: Sequence[Member]) -> list[Member]:
     readable = [member for member in members if _is_readable(member)]
     in_project = [member for member in readable if _in_project(member)]
     loose = [member for member in readable if not _is_source_or_curated(member)]
-    chosen = [m for m in in_project or loose if _place(m).stem not in _NOT_ANNOTATORS]
+    chosen = [m for m in in_project or loose if not _place(m).stem.startswith(_NOT_ANNOTATORS)]
     if chosen:
         return chosen
     for member in members:
@@ -36,7 +41,9 @@ def read(chosen: Sequence[Member], members: Sequence[Member]) -> Iterator[Markin
     contents = [_content(member, type_systems) for member in chosen]
     names = [(Path(_place(m)).absolute().parent.name, _place(m).stem) for m in chosen]
     texts = [text for text, _, _ in contents]
-    if not _in_project(chosen[0]) and _folder_an_annotator(names, texts):
+    if _in_project(chosen[0]):
+        names = _without_random_endings(names, list(states), chosen[0].root)
+    elif _folder_an_annotator(names, texts):
         names = [(file, folder) for folder, file in names]
     for member, (name, user), content in zip(chosen, names, contents, strict=True):
         text, layers, sentences = content
@@ -64,10 +71,40 @@ def _in_project(member: Member) -> bool:
 
 
 def _place(member: Member) -> PurePath:
-    """An annotator's XMI comes in a zip of its own, which bears the annotator's name."""
-    zipped = member.suffix == ".xmi" and member.path.parent.suffix.lower() == ".zip"
-    own_zip = member.path.parent != member.root or member.path.stem == member.root.stem
-    return member.path.parent if zipped and own_zip else member.path
+    """An annotator's file may come in a zip of its own, and one of the two bears their name."""
+    archive = member.path.parent
+    is_own = archive != member.root or member.path.stem == member.root.stem
+    may_be_zipped = member.suffix == ".xmi" or archive.parts[-3:-2] == ("annotation",)
+    if not (archive.suffix.lower() == ".zip" and is_own and may_be_zipped):
+        return member.path
+    return archive.with_name(member.path.name) if _NAMELESS_ZIP.fullmatch(archive.stem) else archive
+
+
+def _without_random_endings(
+    names: Sequence[tuple[str, str]], listed: Sequence[tuple[str, str]], root: Path
+) -> list[tuple[str, str]]:
+    """Each file's document and user. Only the project's list can tell user1 from user12."""
+    known = set(listed) | {("", user) for _, user in listed}
+
+    def candidates(document: str, stem: str) -> set[str]:
+        if ("", stem) in known or not (ending := _RANDOM_ENDING.search(stem)):
+            return {stem}
+        starts = {stem[:end] for end in range(len(stem)) if _RANDOM_ENDING.match(stem, end)}
+        fitting = ({user for user in starts if (where, user) in known} for where in (document, ""))
+        return next(filter(None, fitting), {stem[: ending.start()].rstrip(digits) or stem})
+
+    options = {name: candidates(*name) for name in names}
+    sure = {(name[0], *users) for name, users in options.items() if len(users) == 1}
+    owners: dict[tuple[str, str], tuple[str, str]] = {}
+    for (document, stem), users in options.items():
+        user, *others = {user for user in users if (document, user) not in sure} or users
+        if others or (document, user) in owners:
+            raise InputError(
+                f"{root}: cannot tell whose file {document}/{stem} is: name it after its annotator"
+            )
+        owners[document, user] = document, stem
+    renamed = {name: owner for owner, name in owners.items()}
+    return [renamed[name] for name in names]
 
 
 def _content(member: Member, type_systems: dict[PurePath, Member]) -> uima.Content:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from reprolib.readers.exports.offsets import Fault
 from reprolib.text import Span
 
 UNTOUCHED = (
@@ -31,6 +32,8 @@ class Marking(NamedTuple):
     source: PurePath
     missing: str | None = None
     sentences: Sequence[Span] = ()
+    faults: Sequence[Fault] = ()
+    place: str = ""  # in the source, for messages
 
 
 def plain_text(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -70,6 +71,14 @@ class Member:
         """The first JSON object, or an empty one for a file of another kind."""
         first = next(self.records(), None) if self.opening[:1] in ("[", "{") else None
         return first if isinstance(first, dict) else {}
+
+    @cached_property
+    def fields(self) -> set[str]:
+        """The keys of the first JSON object, or the names on the first line of a CSV or TSV."""
+        if self.suffix not in (".csv", ".tsv"):
+            return set(self.first_record)
+        header = self.read()[:10_000].partition(b"\n")[0]
+        return set(re.findall(r'[^,;\t"\r]+', header.decode("utf-8-sig", "replace")))
 
     @contextmanager
     def reading(self, what: str, place: str = "") -> Iterator[None]:

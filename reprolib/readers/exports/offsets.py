@@ -13,6 +13,14 @@ from reprolib.text import Span
 
 Range = tuple[int, int]
 _ASTRAL = "[\U00010000-\U0010ffff]"
+_NEAR = 20  # characters by which a span may miss its quote, and be moved to it
+
+
+class Fault(NamedTuple):
+    """A span that does not fit its text. It is dropped, unless it was ``moved`` to its quote."""
+
+    message: str
+    moved: bool = False
 
 
 class Counting(NamedTuple):
@@ -46,7 +54,7 @@ _QUOTED = CHARACTERS, UTF16, CRLF_AS_ONE, UTF16_CRLF_AS_ONE, GRAPHEMES, _LF_AS_T
 
 
 class Offsets:
-    r"""The offsets of one text, as Python counts them.
+    r"""The offsets of one text, as Python counts them. ``faults`` gathers the spans that miss it.
 
     >>> Offsets("📎 Appeal allowed.").by_quote([(3, 18)], "Appeal allowed.")
     [(2, 17)]
@@ -56,6 +64,7 @@ class Offsets:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.faults: list[Fault] = []
         self._marks: dict[Counting, tuple[list[int], list[int]]] = {}
 
     def convert(self, ranges: Sequence[Range], counting: Counting) -> list[Range] | None:
@@ -69,34 +78,56 @@ class Offsets:
         found = [(place(start), place(end)) for start, end in ranges]
         return None if any(end > len(self.text) for _, end in found) else found
 
-    def by_quote(self, fragments: Sequence[Range], quote: str) -> list[Range]:
-        """The fragments of one span, counted so that they hold the stored quote."""
+    def by_quote(self, places: Sequence[Sequence[object]], quote: str) -> list[Range]:
+        """The fragments of one span, counted so that they hold the stored quote, or else none."""
+        fragments = [found for place in places if (found := self._range(place))]
+        if len(fragments) < len(places):
+            return []
         # Label Studio stores a line break as a backslash and an n.
         wanted = {"".join(quote.split()), "".join(re.sub(r"\\[rn]", " ", quote).split())}
         for counting in _QUOTED:
-            found = self.convert(fragments, counting)
-            if found and "".join("".join(self.text[a:b] for a, b in found).split()) in wanted:
-                return found
+            fit = self.convert(fragments, counting)
+            if fit and "".join("".join(self.text[a:b] for a, b in fit).split()) in wanted:
+                return fit
         start, end = fragments[0][0], fragments[-1][1]
         there = self.text[start:end]
         skip = max(0, len(commonprefix([quote, there])) - 20)  # show where they part
-        raise InputError(
+        message = (
             f"the span {start} to {end} should hold {quote[skip : skip + 40]!r}, "
-            f"but the text there has {there[skip : skip + 40]!r}: was the text changed?"
+            f"but the text there has {there[skip : skip + 40]!r}"
         )
+        window = max(0, start - _NEAR), start + len(quote) + _NEAR
+        at = self.text.find(quote, *window)
+        moved = 0 <= at == self.text.rfind(quote, *window)
+        self.faults.append(Fault(message, moved))
+        return [(at, at + len(quote))] if moved else []
 
-    def by_edges(self, ranges: Sequence[Range], countings: Sequence[Counting]) -> list[Range]:
+    def by_edges(
+        self, places: Sequence[Sequence[object]], countings: Sequence[Counting]
+    ) -> list[Range | None]:
         """With no quote, the first counting that puts the most edges where people put them."""
         if self.text.isascii() and "\r" not in self.text:
             countings = [CHARACTERS]
-        fits = [self.convert(ranges, counting) for counting in countings]
-        best = min((fit for fit in fits if fit is not None), key=self._odd_edges, default=None)
-        if best is None:
-            start, end = max(ranges, key=lambda span: span[1])
-            raise InputError(
-                f"the span {start} to {end} lies outside a text of {len(self.text)} characters"
-            )
-        return best
+        ranges = {}
+        for index, place in enumerate(places):
+            if not (found := self._range(place)):
+                continue
+            if any(self.convert([found], counting) for counting in countings):
+                ranges[index] = found
+            else:
+                outside = f"lies outside a text of {len(self.text)} characters"
+                self.faults.append(Fault(f"the span {found[0]} to {found[1]} {outside}"))
+        fits = [self.convert(list(ranges.values()), counting) for counting in countings]
+        best = min((fit for fit in fits if fit is not None), key=self._odd_edges)
+        placed = dict(zip(ranges, best, strict=True))
+        return [placed.get(index) for index in range(len(places))]
+
+    def _range(self, place: Sequence[object]) -> Range | None:
+        try:
+            return as_range(*place)
+        except InputError as error:
+            self.faults.append(Fault(str(error)))
+            return None
 
     def _odd_edges(self, ranges: Sequence[Range]) -> int:
         """People seldom start or end a span on a space, and more seldom inside a word."""

@@ -1,6 +1,7 @@
 """UIMA's CAS, as JSON or as XMI, through dkpro-cassis, which also converts the UTF-16 offsets."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ _SENTENCE = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Sentence"
 _STRUCTURAL = ("uima.", ".api.segmentation.", ".api.metadata.", ".clarin.webanno.", "org.dkpro.")
 _ANNOTATION = "uima.tcas.Annotation"
 _INHERITED = ("sofa", "begin", "end")
+# XML 1.1 allows these, such as the form feed between a PDF's pages, but lxml reads only 1.0.
+_CONTROL = re.compile(r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01])|x0*(?:[1-8bcef]|1[\da-f]));", re.I)
 
 
 def read_json(cas: dict[str, Any]) -> Content:
@@ -33,6 +36,7 @@ def read_xmi(xmi: str, type_system: str) -> Content:
 
     if "<!DOCTYPE" in xmi or "<!DOCTYPE" in type_system:
         raise InputError("XML with a DOCTYPE can expand without limit, and UIMA writes none")
+    xmi = _CONTROL.sub(" ", xmi)
     with _loading():
         return _content(load_cas_from_xmi(xmi, typesystem=_type_system(type_system), trusted=True))
 

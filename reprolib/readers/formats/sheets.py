@@ -121,7 +121,7 @@ def _records(text: str, path: Path) -> list[Row]:
     is_one_list = text.lstrip().startswith("[")
     lines = [text] if is_one_list else io.StringIO(text, newline=None)
     columns: dict[str, int] = {}
-    spellings: dict[str, str] = {}
+    spellings: dict[str, tuple[int, str]] = {}
     rows: list[Row] = [()]
     for number, line in enumerate(lines, start=1):
         try:
@@ -136,20 +136,20 @@ def _records(text: str, path: Path) -> list[Row]:
             for key, value in record.items():
                 if key not in columns:
                     folded = key.strip().casefold()  # "Label" and "label" are one column
-                    spellings.setdefault(folded, _json_cell(key))
-                    columns[key] = list(spellings).index(folded)
+                    spellings.setdefault(folded, (len(spellings), _json_cell(key)))
+                    columns[key] = spellings[folded][0]
                     row += [""] * (len(spellings) - len(row))
                     check_size(max(len(rows), len(row)), len(row), path)
                 row[columns[key]] = _json_cell(value)
             rows.append(tuple(row))
             check_size(len(rows) - 1, len(row), path)
-    rows[0] = tuple(spellings.values())
+    rows[0] = tuple(name for _, name in spellings.values())
     return rows
 
 
 def _json_cell(value: Any) -> str:
-    if isinstance(value, list) and len(value) <= 1:  # tools write one label as ["Issue"]
-        value = value[0] if value else None
+    if isinstance(value, list) and all(isinstance(one, str) for one in value) and len(value) <= 1:
+        value = value[0] if value else None  # tools write one label as ["Issue"]
     if not isinstance(value, str):
         value = "" if value is None else json.dumps(value, ensure_ascii=False)
     return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
