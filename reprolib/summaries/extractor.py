@@ -27,6 +27,7 @@ _FITTED = ("terms_", "idf_", "linear_", "mean_", "scale_", "anchors_", "dual_", 
 _FOLDS = 5
 _PENALTY, _KERNEL_PENALTY = 3, 6
 _GAMMA = 0.7  # of the Gaussian kernel, before it is divided by the number of features
+_JITTER = 0.01  # keeps the equations solvable when two anchors are the same
 _BATCH = 2000  # sentences whose kernel is held at once
 _PREVIOUS_THREE = np.array([0, 0, 0, 0, 1, 0.6, 0.3])  # a filter: the nearest counts most
 _CUE_REACH = 30  # sentences; a cue further back is as good as none
@@ -92,8 +93,7 @@ class Extractor(Summariser):
         """Each sentence's estimated chance of being in an extract."""
         vectors = tfidf(phrase_counts(document)[:, self.terms_], self.idf_)
         table = self._standardise(_in_context(document, linear_scores(vectors, self.linear_)))
-        batches = np.split(table, range(_BATCH, len(table), _BATCH))
-        chances = np.concatenate([self._kernel(batch) @ self.dual_ for batch in batches])
+        chances = np.concatenate([self._kernel(rows) @ self.dual_ for rows in _batches(table)])
         return np.asarray(chances + self.base_)
 
     def select(self, document: Document, *, words: float | None = None) -> Selection:
@@ -132,23 +132,23 @@ class Extractor(Summariser):
         return model
 
     def _fit_second_stage(self, table: Array, chosen: Array) -> None:
-        """Kernel ridge regression in Nyström's approximation, which is linear in the sentences."""
-        from sklearn.kernel_approximation import Nystroem
-        from sklearn.linear_model import Ridge
+        """Kernel ridge regression in Nyström's approximation, which is linear in the sentences.
 
+        The normal equations are summed batch by batch. scikit-learn's ``Nystroem`` would hold the
+        whole kernel, and spend longer on whitening it than this takes in all.
+        """
         self.mean_, self.scale_ = table.mean(axis=0), np.maximum(table.std(axis=0), 0.01)
         self.base_ = float(chosen.mean())
-        rows = self._standardise(table).astype(np.float16).astype(np.float32)  # as they are saved
-        nystroem = Nystroem(
-            gamma=_GAMMA / rows.shape[1],
-            n_components=min(self.anchors, len(rows)),
-            random_state=self.random_state,
-        )
-        ridge = Ridge(_KERNEL_PENALTY, fit_intercept=False, copy_X=False)
-        ridge.fit(nystroem.fit_transform(rows), chosen - self.base_)
-        # Both steps after the kernel are linear, so they fold into one weight for each anchor.
-        self.anchors_ = nystroem.components_
-        self.dual_ = nystroem.normalization_.T @ ridge.coef_.astype(float)
+        drawn = np.random.RandomState(self.random_state).permutation(len(table))[: self.anchors]
+        anchors = self._standardise(table[drawn])
+        self.anchors_ = anchors.astype(np.float16).astype(np.float32)  # as they are saved
+        gram = _KERNEL_PENALTY * self._kernel(self.anchors_) + _JITTER * np.eye(len(drawn))
+        moments = np.zeros(len(drawn))
+        for rows, wanted in zip(_batches(table), _batches(chosen - self.base_), strict=True):
+            kernel = self._kernel(self._standardise(rows)).astype(float)
+            gram += kernel.T @ kernel
+            moments += kernel.T @ wanted
+        self.dual_ = np.linalg.solve(gram, moments)
 
     def _standardise(self, table: Array) -> Array:
         return np.asarray(np.clip((table - self.mean_) / self.scale_, -5, 5), dtype=np.float32)
@@ -158,6 +158,10 @@ class Extractor(Summariser):
         squared_distance = np.square(rows).sum(axis=1)[:, None] - 2 * rows @ self.anchors_.T
         squared_distance += np.square(self.anchors_).sum(axis=1)
         return np.asarray(np.exp(-_GAMMA * squared_distance / rows.shape[1]))
+
+
+def _batches(rows: Array) -> list[Array]:
+    return np.split(rows, range(_BATCH, len(rows), _BATCH))
 
 
 def _targets(extracts: Sequence[Extract]) -> Array:

@@ -39,6 +39,13 @@ SECTION_OF = {
         "Outcome": CONCLUSION,
     },
     "uk-abs": {"background": CONTEXT, "reasons": REASONING, "judgement": CONCLUSION},
+    "scc": {
+        "facts": CONTEXT,
+        "majority": REASONING,
+        "concurrence": REASONING,
+        "dissent": REASONING,
+        "held": CONCLUSION,
+    },
 }
 # Courts write their summaries afresh, so a sentence's source shares fewer of its words.
 PARAPHRASE = 0.4
@@ -107,7 +114,7 @@ class Extract:
 
 
 def reference_extract(document: Document, *, without: Collection[str] = ()) -> Extract:
-    """The reference summary of a case from ``in_ext``, ``bva``, ``uk_abs`` or ``cassation``.
+    """The summary of a case from ``scc``, ``in_ext``, ``bva``, ``uk_abs`` or ``cassation``.
 
     Args:
         document: The case. Where several people summarised it, the first one's summary counts.
@@ -118,6 +125,9 @@ def reference_extract(document: Document, *, without: Collection[str] = ()) -> E
         found = [_from_annotations(document, name, without) for name in meta["annotators"]]
     elif meta.get("corpus") == "in-ext":
         found = [_from_lines(document, lines, without) for lines in meta["summaries"].values()]
+    elif "headnote" in meta:
+        lines = [(line, part) for text, part in meta["headnote"] for line in _split(text)]
+        found = [_from_lines(document, lines, without)]
     elif meta.get("parts"):
         lines = [(line, part) for part, text in meta["parts"].items() for line in _split(text)]
         found = [_from_lines(document, lines, without, threshold=PARAPHRASE)]

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
-from typing import Any
+from sys import intern
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 
 from reprolib.arrays import Array
 from reprolib.learning.context import mean_cosines, neighbour_cosines
@@ -15,6 +14,9 @@ from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfi
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
 from reprolib.summaries.structure import SECTIONS, find_sections
 from reprolib.text import Document, label_spans, stop_words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
 
 Columns = dict[str, Array]
 EMPHASES = ("bold", "italic", "underline", "indent")
@@ -57,11 +59,11 @@ def emphasis(document: Document) -> Columns:
 @once_per_document
 def roots(document: Document) -> list[list[str]]:
     """Each sentence's words, cut to their first letters."""
-    return [[word[:_ROOT] for word in sentence] for sentence in sentence_words(document)]
+    return [[intern(word[:_ROOT]) for word in sentence] for sentence in sentence_words(document)]
 
 
 @once_per_document
-def phrase_counts(document: Document) -> sparse.csr_matrix:
+def phrase_counts(document: Document) -> "csr_matrix":
     """Sentences by hashed roots, pairs of roots and opening words."""
 
     def phrases(sentence: list[str]) -> list[str]:
@@ -73,13 +75,13 @@ def phrase_counts(document: Document) -> sparse.csr_matrix:
 
 
 @once_per_document
-def pair_counts(document: Document) -> sparse.csr_matrix:
+def pair_counts(document: Document) -> "csr_matrix":
     """Sentences by the document's own pairs of adjacent roots."""
     return _counted([list(pairwise(sentence)) for sentence in roots(document)])
 
 
 @once_per_document
-def topics(document: Document) -> sparse.csr_matrix:
+def topics(document: Document) -> "csr_matrix":
     """Unit TF-IDF vectors within the document, whose products are cosine similarities."""
     stop = stop_words(document.language)
     counts = _counted([[w[:_ROOT] for w in s if w not in stop] for s in sentence_words(document)])
@@ -120,12 +122,14 @@ def cohesion(document: Document) -> Columns:
     }
 
 
-def hashed(sentences: Iterable[Sequence[str]]) -> sparse.csr_matrix:
+def hashed(sentences: Iterable[Sequence[str]]) -> "csr_matrix":
     """Count each sentence's terms in ``HASHES`` columns."""
+    from sklearn.feature_extraction import FeatureHasher
+
     return FeatureHasher(HASHES, input_type="string", alternate_sign=False).transform(sentences)
 
 
-def _counted(sentences: Sequence[Sequence[Any]]) -> sparse.csr_matrix:
+def _counted(sentences: Sequence[Sequence[Any]]) -> "csr_matrix":
     """Counts of the sentences' own terms."""
     return count_terms(sentences, dict.fromkeys(chain(*sentences))).astype(float)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from sys import intern
 from typing import TypeVar
 from weakref import finalize
 
@@ -29,8 +30,8 @@ def once_per_document(function: Callable[[Document], T]) -> Callable[[Document],
 
 @once_per_document
 def sentence_words(document: Document) -> list[list[str]]:
-    """Each sentence's lower-cased words."""
-    return [words(text) for text in document.texts]
+    """Each sentence's lower-cased words, interned so that a corpus holds each word once."""
+    return [list(map(intern, words(text))) for text in document.texts]
 
 
 @once_per_document

@@ -180,3 +180,16 @@ def test_scores_count_hits_by_section():
 def test_sections(text, expected, reason):
     letters = {"introduction": "i", "context": "c", "reasoning": "r", "conclusion": "x"}
     assert " ".join(map(letters.get, find_sections(Document.from_text(text)))) == expected, reason
+
+
+def test_a_headnote_is_filed_under_the_papers_sections():
+    text = "He was searched. It rained. The search was unlawful. I would allow the appeal."
+    headnote = (
+        ("He was searched. The search was unlawful.", "facts"),
+        ("Allow the appeal.", "held"),
+        ("Nothing like this is said.", "dissent"),
+    )
+    case = Document.from_text(text, meta={"corpus": "scc", "headnote": headnote})
+    assert reference_extract(case).labels == ("context", "left out", "context", "conclusion")
+    assert reference_extract(case).sections[-1] == "reasoning"
+    assert len(reference_extract(case, without=["dissent"]).sentences) == 3
