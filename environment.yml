@@ -26,7 +26,6 @@ dependencies:
   - nbval==0.11.0
   - nltk==3.10.3
   - numpy==2.4.6
-  - openai==2.29.0
   - openpyxl==3.1.5
   - pandas==3.0.6
   - papermill==2.7.0

@@ -19,6 +19,11 @@ MAX_CHARACTERS = 10_000_000
 
 _PROLOGUE = r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).){0,2000}-->\s*)*"
 _HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|(?:html|head|body|meta|div|p|h1)[\s>])")
+_FRAGMENT = re.compile(
+    _PROLOGUE + r"<(h[2-6]|section|article|main|header|center|pre|table|span|font|blockquote|[ou]l"
+    r"|[abi]|strong|em|style|title|opinion)[\s>].*?</\1\s*>"
+)
+_UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")  # JSON can hold these, and UTF-8 text cannot
 _XML = re.compile(r"\s*<(?:\?xml|(?:\w+:)?akomaNtoso|!DOCTYPE)")
 _APPEARANCE = re.compile(
     r"(?i)\(instructed by|^(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
@@ -39,22 +44,42 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
         lines: Take each line of plain text, or each paragraph of another format, as a sentence.
     """
     path = Path(path)
-    content = _content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
+    content = _file_content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
+    return _document(content, path, id=path.stem, lines=lines)
+
+
+def parse_decision(text: str, *, id: str = "text", lines: bool = False) -> Document:
+    """Read a decision that is already in memory, such as a record's field, as a file is read.
+
+    Args:
+        text: Plain text, HTML (a page or a fragment) or Akoma Ntoso.
+        id: The document's id, which also names it in an error.
+        lines: Take each line of plain text, or each paragraph of markup, as a sentence.
+    """
+    if len(text) > MAX_DECISION_BYTES:
+        _check_length(len(text), id)
+    text = _UNWRITABLE.sub(" ", text.removeprefix("\ufeff"))
+    return _document(_text_content(text, id), id, id=id, lines=lines)
+
+
+def _document(
+    content: str | Iterable[Block], path: str | Path, *, id: str, lines: bool
+) -> Document:
     is_plain = isinstance(content, str)
     if isinstance(content, str):
         _check_length(len(content), path)
-        opinions = with_opinions(Document(path.stem, content)).opinions
+        opinions = with_opinions(Document(id, content)).opinions
         headings = [opinion.start for opinion in opinions if opinion.judge]
         layout = Layout(content, split_paragraphs(content, headings=headings), [])
     else:
         layout = lay_out(_within_limit(content, path))
-        opinions = with_opinions(Document(path.stem, layout.text)).opinions
+        opinions = with_opinions(Document(id, layout.text)).opinions
     text = layout.text
     paragraphs = [p for p in layout.paragraphs if not PAGE_NUMBER.fullmatch(text, p.start, p.end)]
     if not any(_LETTER.search(text, p.start, p.end) for p in paragraphs):
         raise InputError(f"{path}: the file is empty, or holds no words")
     if lines and is_plain:
-        return replace(Document.from_lines(text, id=path.stem), opinions=opinions)
+        return replace(Document.from_lines(text, id=id), opinions=opinions)
 
     paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
     body = max(layout.body, _body_start(text, paragraphs, opinions))
@@ -65,22 +90,20 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     else:
         paragraphs = [p for p, own in zip(paragraphs, is_courts, strict=True) if own]
     if lines:
-        document = Document.from_spans(
-            text, (Span(p.start, p.end) for p in paragraphs), id=path.stem
-        )
+        document = Document.from_spans(text, (Span(p.start, p.end) for p in paragraphs), id=id)
     else:
-        document = Document.from_paragraphs(text, paragraphs, id=path.stem)
+        document = Document.from_paragraphs(text, paragraphs, id=id)
     return replace(
         document, paragraphs=tuple(paragraphs), opinions=opinions, emphasis=tuple(layout.emphasis)
     )
 
 
-def _check_length(characters: int, path: Path) -> None:
+def _check_length(characters: int, path: str | Path) -> None:
     if characters > MAX_CHARACTERS:
         raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
 
 
-def _within_limit(blocks: Iterable[Block], path: Path) -> Iterator[Block]:
+def _within_limit(blocks: Iterable[Block], path: str | Path) -> Iterator[Block]:
     characters = 0
     for block in blocks:
         characters += sum(len(run.text) for run in block.runs)
@@ -88,7 +111,7 @@ def _within_limit(blocks: Iterable[Block], path: Path) -> Iterator[Block]:
         yield block
 
 
-def _content(data: bytes, path: Path) -> str | Iterable[Block]:
+def _file_content(data: bytes, path: Path) -> str | Iterable[Block]:
     """Plain text, or another format's blocks. The content decides, since downloads get misnamed."""
     suffix = path.suffix.lower()
     if re.search(rb"%PDF-\d", data[:1024]) and (suffix == ".pdf" or data.startswith(b"%PDF")):
@@ -107,9 +130,13 @@ def _content(data: bytes, path: Path) -> str | Iterable[Block]:
         raise InputError(f"{path}: the file is damaged, or is no {suffix[1:].upper()} at all")
 
     declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True)
-    text = decode(data, path, encoding=declared)
+    return _text_content(decode(data, path, encoding=declared), path, suffix)
+
+
+def _text_content(text: str, path: str | Path, suffix: str = "") -> str | Iterable[Block]:
     is_akoma_ntoso = _XML.match(text) and "akomaNtoso" in text[:4096]
-    if not is_akoma_ntoso and (_HTML.match(text) or suffix in (".html", ".htm", ".xhtml")):
+    is_html = _HTML.match(text) or _FRAGMENT.match(text) or suffix in (".html", ".htm", ".xhtml")
+    if not is_akoma_ntoso and is_html:
         from reprolib.readers.formats.web_pages import web_page_blocks
 
         return web_page_blocks(text, path) if "<" in text else text

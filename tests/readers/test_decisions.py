@@ -14,7 +14,7 @@ from PIL import Image
 
 from reprolib.errors import InputError
 from reprolib.readers import decisions
-from reprolib.readers.decisions import read_decision
+from reprolib.readers.decisions import parse_decision, read_decision
 
 # Model-written. Each paragraph has its number, or None, and its sentences.
 FACTS = [
@@ -550,3 +550,20 @@ def test_a_stray_null_character_in_a_long_text_is_a_space(tmp_path):
     path = tmp_path / "copied.txt"
     path.write_text("The notice was late. " * 100 + "See pages 31\x0034.")
     assert read_decision(path).texts[-1] == "See pages 31 34."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. It is late.\n\n2. The appeal is dismissed.",
+        "<p>1. It is late.</p><p>2. The appeal is dismissed.</p>",
+        "<section><p>1. It is late.</p><p>2. The appeal is dismissed.</p></section>",
+        '<opinion type="lead"><p>1. It is late.</p><p>2. The appeal is dismissed.</p></opinion>',
+    ],
+)
+def test_text_in_memory_is_read_as_a_file_is(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    document = parse_decision(text, id="a")
+    assert document == read_decision(tmp_path / "a.txt")
+    assert document.text == "1. It is late.\n\n2. The appeal is dismissed."
+    assert parse_decision(text, id="uksc/2031/2.1").id == "uksc/2031/2.1"

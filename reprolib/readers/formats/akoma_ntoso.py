@@ -10,7 +10,7 @@ from reprolib.readers.formats.blocks import Block
 from reprolib.readers.formats.markup import class_rules, tree_blocks
 
 
-def akoma_ntoso_blocks(text: str, path: Path) -> Iterator[Block]:
+def akoma_ntoso_blocks(text: str, path: str | Path) -> Iterator[Block]:
     """The judgment's blocks, without its metadata, table of contents and footnotes."""
     if "<!ENTITY" in text:
         raise InputError(f"{path}: the XML declares entities, which are never loaded or expanded")

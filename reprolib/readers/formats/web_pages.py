@@ -30,7 +30,7 @@ _NOTE_TARGET = re.compile(r"(?i)note|fn|ftn|edn")
 _CONTAINERS = ("p", "li", "td", "div", "dd", "small")
 
 
-def web_page_blocks(text: str, path: Path) -> Iterator[Block]:
+def web_page_blocks(text: str, path: str | Path) -> Iterator[Block]:
     """The page's blocks, without navigation, scripts, hidden text and footnotes."""
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
