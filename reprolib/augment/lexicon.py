@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.augment.references import OTHER, WORD_KINDS
+from reprolib.augment.references import OTHER, word_kinds
 from reprolib.text.tokens import lemma, stop_words, tokenize
 
 _PAIR_SLOTS = 2**17
@@ -27,8 +27,9 @@ class Lexicon:
         phrases = [tokenize(term).words for term in terms]
         families = _families(dict.fromkeys(word for words in phrases for word in words), language)
         # One number holds a word's family and, in its last 8 bits, its kind: one look-up, not two.
-        self._codes = WORD_KINDS | {
-            form: family << 8 | WORD_KINDS.get(form, OTHER) for form, family in families.items()
+        kinds = word_kinds(language)
+        self._codes = kinds | {
+            form: family << 8 | kinds.get(form, OTHER) for form, family in families.items()
         }
         self._alone = np.zeros(max(families.values(), default=0) + 1, dtype=bool)
         self._pairs = np.zeros(_PAIR_SLOTS, dtype=np.uint8)
@@ -37,7 +38,7 @@ class Lexicon:
             self._add([families[word] for word in words])
 
     def look_up(self, words: list[str]) -> tuple[Array, Array]:
-        """Each word's family, and its letter in ``WORD_KINDS``."""
+        """Each word's family, and its letter in ``word_kinds``."""
         codes = np.fromiter(map(self._codes.get, words, repeat(OTHER)), int, len(words))
         families = codes >> 8
         if self.language != "en":

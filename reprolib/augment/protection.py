@@ -21,7 +21,8 @@ from reprolib.text.tokens import Tokens, fold, tokenize
 MAX_TERMS = 100_000
 _SIGN_BEFORE = re.compile(rf"[{CURRENCIES}§¶]{{1,2}}\s?\Z")
 _SIGN_AFTER = re.compile(r"\s?[%€]")
-_TERM_SEPARATOR = re.compile(r"[;\t]|,(?!\d)|\s\(|\s/\s")
+_TERM_SEPARATOR = re.compile(r"[;\t|=#—]|[,:](?!\d)|\s[(\[]|\s(?:/|//|--?|–)\s")
+_COMMENT = re.compile(r"\s#(?!\d).*|^#.*")  # "exhibit #3" has none
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -157,15 +158,15 @@ class Scan:
 
 
 def read_terms(path: str | Path) -> list[str]:
-    """The terms in the file at ``path``, one a line. A line that starts with ``#`` is a comment.
+    """The terms in the file at ``path``, one a line. ``#`` starts a comment.
 
     A line that may hold several, such as ``theft; fraud`` or ``power of attorney (POA)``, gives
     each part as well as the whole, since protecting too much is the safe mistake.
     """
     from reprolib.readers.files import read_text
 
-    lines = [line.strip() for line in read_text(path).splitlines()]
-    lines = [re.sub(r"^\d+[.)]\s+(?=\D)", "", line) for line in lines if not line.startswith("#")]
+    lines = [_COMMENT.sub("", line.strip()) for line in read_text(path).splitlines()]
+    lines = [re.sub(r"^\d+[.)]\s+(?=\D)", "", line) for line in lines]
     parts = [part for line in lines for part in (line, *_TERM_SEPARATOR.split(line))]
     terms = [term for term in dict.fromkeys(part.strip() for part in parts) if WORD.search(term)]
     if not 0 < len(terms) <= MAX_TERMS:

@@ -63,6 +63,10 @@ def test_a_term_is_found(term, text, expected, reason):
         "Re Alder", "Bank of Erewhon v Birch", "Sale of Goods Act 1979", "Rules of Court",
         "$1,250.50", "S$1.5 million", "USD 500", "£200", "500 €", "70%", "five thousand dollars",
         "ten per cent", "never", "didn’t", "embezzled", "res judicata",
+        "three years", "Thirty days", "six (6) months", "30 working days", "ten Business Days",
+        "twenty-one", "two and a half years", "a year and a day", "half an hour", "two thirds",
+        "5 kilograms", "eighteen-month", "First National Bank v Day", "trois ans", "quinze jours",
+        "trente et un jours", "un mois", "dix pour cent", "deux millions d’euros", "8 jours francs",
     ],
 )  # fmt: skip
 def test_protected_by_default(stretch):
@@ -70,7 +74,8 @@ def test_protected_by_default(stretch):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " ", "...", "One day in order to part, they act. Then I left."]
+    "text",
+    ["", " ", "...", "That day an owner, in a business order to part, they act. Then I left."],
 )
 def test_ordinary_text_is_free(text):
     assert found(Protection(), text) == []
@@ -79,6 +84,22 @@ def test_ordinary_text_is_free(text):
 def test_french_texts_get_french_terms():
     text = "La cour ne pense pas que les licenciements de la société sont faux"
     assert found(Protection(), text) == ["cour", "ne", "pas", "licenciements"]
+
+
+def test_words_that_are_numbers_or_units_in_french_only():
+    text = "Elle a vécu un an dans la maison avec les seize chats de la voisine"
+    assert found(Protection(), text) == ["un an", "seize"]
+    assert found(Protection(), "In 2019 an owner came to seize the cats") == ["2019"]
+
+
+@pytest.mark.parametrize(
+    "note", [" # the quiet one", "\t#quiet", "#new", ": a door", " - a door", " = door", " [door]"]
+)
+def test_a_note_after_a_term(tmp_path, note):
+    (tmp_path / "terms.txt").write_text(f"blue gate{note}\nexhibit #3\n")
+    protection = Protection(read_terms(tmp_path / "terms.txt"), builtin=False)
+    text = "The quiet one saw the blue gate in exhibit #3."
+    assert found(protection, text) == ["blue gate", "exhibit #3"]
 
 
 def test_overlapping_terms_make_one_stretch():
