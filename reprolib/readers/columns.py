@@ -17,6 +17,7 @@ _ABOUT_RATINGS = re.compile(
     | resolved | resolution | reconciled | arbitrage | retenue? | definiti(?:f|ve) | reference
     | (?:dis)?agree(?:d|ment)? | (?:des)?accord | match
     | date | time | timestamp | duration | duree | temps | status | statut | count
+    | page | paragraphe? | mean | average | median | moyenne | mediane | total
     )s?""",
     re.VERBOSE,
 )
@@ -26,7 +27,7 @@ _SUBJECTS = ("subjects", "subject", "class", "category")
 # Few names for labels and texts, since any other column of a wide table may be an annotator's.
 RATINGS = {
     "item": ("item id", "sentence id", "id"),
-    "annotator": ("annotator id", "rater", "coder", "worker", "worker id", "user", "annotateur"),
+    "annotator": ("annotator id", "rater", "coder", "worker", "worker id", "annotateur"),
     "label": ("rating", "role", "étiquette"),
     "document": ("document id", "doc", "doc id", "case", "case id"),
     "text": ("sentence", "texte"),

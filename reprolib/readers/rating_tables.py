@@ -17,6 +17,7 @@ from reprolib.readers.tables import read_table, split_labels, unify_labels
 COLUMNS = ("item", "annotator", "label", "document", "text")
 _STRUCTURE = re.compile(r"""\{\s*(?:\}|["'].*:)|\[\s*[\[{(]|\[\s*\d+\s*,.*["']""")
 _BETWEEN_LABELS = re.compile(r"[;|#]|(?<!\d),|,(?!\d)| \+ ")
+_ENOUGH_ROWS = 10
 _DASHES = ("-", "–", "—")
 _LOOKS_MISSING = ("na", "n/a", "#n/a", "nan", "null")
 
@@ -48,6 +49,8 @@ def read_rating_tables(
             raise InputError(f"{names_of(paths)}: no annotator is named {unknown[0]!r}")
         ratings = ratings[ratings["annotator"].isin([names[n.casefold()] for n in annotators])]
     item = ratings.groupby(["document", "item"], sort=False).ngroup()
+    if len(paths) > 1:
+        _refuse_other_texts(ratings.assign(number=item), paths)
     # A table may give an item's text on only one of its rows.
     ratings["text"] = ratings["text"].mask(ratings["text"] == "").groupby(item).transform("first")
     given = ratings[~ratings["label"].isin(_blanks(ratings["label"].unique(), missing, notes))]
@@ -70,6 +73,8 @@ def _long(
 ) -> pd.DataFrame:
     table = read_table(path, required=COLUMNS[:1], optional=COLUMNS[1:], aliases=RATINGS)
     table.attrs = {}  # pandas would copy the whole header with each column that is looked at
+    if "label" in table and "annotator" not in table:  # early doccano; else it may be a name
+        table = table.rename(columns={"user": "annotator"})
     described = [name for name in ("item", "document", "text") if name in table]
     if "annotator" in table and "label" not in table:
         raise InputError(f"{path}: there is an 'annotator' column but no column named 'label'")
@@ -106,6 +111,19 @@ def _long(
     rows, places = np.nonzero(filled)
     who = np.array(people, dtype=object)[places]
     return table[described].iloc[rows].assign(annotator=who, label=grid[rows, places])
+
+
+def _refuse_other_texts(ratings: pd.DataFrame, paths: Sequence[Path]) -> None:
+    """Projects number their items apart, so one id may stand for another text in each file."""
+    written = ratings[ratings["text"] != ""].drop_duplicates(["number", "file"])
+    written = written[written.duplicated("number", keep=False)]
+    words = written["text"].map(lambda text: re.sub(r"\W+", "", text).casefold())
+    differs = words.groupby(written["number"]).transform("nunique") > 1
+    if differs.mean() > 0.25:  # and not just a few corrected typos
+        raise InputError(
+            f"{names_of(paths)}: item {written['item'][differs].iloc[0]!r} has another text in "
+            "each file, as many do: give the same text the same id"
+        )
 
 
 def _refuse_structures(name: str, cells: Iterable[str], path: Path) -> None:
@@ -145,6 +163,15 @@ def _annotator_columns(columns: dict[str, list[str]], rows: int, path: Path) -> 
                 f"{path}: column {name!r} shares {'few labels' if shared else 'no label'} with the "
                 "others, so it may not be an annotator: remove it, or name each annotator with "
                 "`annotators=`"
+            )
+    # Two well filled columns with no label in common answer different questions.
+    full = [name for name in people if 2 * used[name].total() > rows >= _ENOUGH_ROWS]
+    richest = max(full, key=lambda name: len(used[name]), default="")
+    for name in full:
+        if len(used[richest]) > 1 and used[name].keys().isdisjoint(used[richest]):
+            raise InputError(
+                f"{path}: columns {richest!r} and {name!r} share no label, so one may not be an "
+                "annotator: remove it, or name each annotator with `annotators=`"
             )
     return people
 

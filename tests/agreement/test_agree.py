@@ -107,6 +107,7 @@ def test_other_columns_of_a_wide_table_are_not_annotators():
         ('{"item": 1, "a": [[0, 4, "x"]], "b": [[0, 4, "x"]]}', "'a' holds structures"),
         ("item,a,b\n1,[{'start': 0}],x\n", "'a' holds structures"),
         ("id,text,role.responses,role.responses.users\n1,So.,x,a\n", "Argilla"),
+        ("item,a,b,c,d\n" + "1,x,x,7,7\n2,y,y,7,7\n" * 5, "'a' and 'c' share no label"),
         ("item,annotator,label\n1,a,\n", "every label is empty"),
         ("item,a\n1,x\n", "t.csv: agreement needs two annotators"),
         ("", "empty"),
@@ -292,3 +293,14 @@ def test_an_interval_over_many_cases_and_labels():
     second = [label if label % 2 else 0 for label in first]
     found = agreement.kappa_interval(first, second, groups=range(20_000), samples=20)
     assert found.low < found.value == approx(agreement.cohen_kappa(first, second).value)
+
+
+def test_files_that_number_their_texts_apart_are_refused():
+    save("id,text,label\n1,Late.,x\n2,Void.,y\n", "ann.csv")
+    assert len(rows("ann.csv", save("id,text,label\n1,late,x\n2,Void.,y\n", "bob.csv"))) == 4
+    with pytest.raises(InputError, match="item '1' has another text"):
+        rows("ann.csv", save("id,text,label\n1,Void.,y\n2,Late.,x\n", "bob.csv"))
+
+
+def test_early_doccano_csv_names_its_user():
+    assert [row[1] for row in rows(save("id,text,label,user\n1,So.,4,1\n1,So.,4,2"))] == ["1", "2"]

@@ -112,7 +112,7 @@ def flat(rows, suffix):
         lambda text, answer: {"text": text, "area": [{"taxonomy": [["Tort", answer]]}]},
         lambda text, answer: {"text": text, "stars": [{"rating": len(answer)}]},
         lambda text, answer: {"text": text, "kind": answer, "notes": "hm" * ("1" in text)},
-        lambda text, answer: {"text": text, "x": [result(0, len(text), answer, text)["value"]]},
+        lambda text, answer: {"text": text, "label": [result(0, len(text), answer)["value"]]},
     ],
 )
 def test_label_studio_rows(tmp_path, suffix, apart, cells):

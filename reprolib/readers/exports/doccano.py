@@ -9,6 +9,7 @@ from typing import Any
 
 from reprolib.errors import InputError
 from reprolib.readers.exports import offsets
+from reprolib.readers.exports.label_studio_rows import is_flat
 from reprolib.readers.exports.marking import (
     UNTOUCHED,
     Layer,
@@ -27,7 +28,7 @@ _LABEL_FIELDS = ("entities", "label", "labels", "cats", "annotations")
 
 def select(members: Sequence[Member]) -> list[Member]:
     """The files that are doccano's. A table in JSON Lines has an item, and no list of labels."""
-    return [member for member in members if _is_document(member.first_record)]
+    return [m for m in members if _is_document(m.first_record) and not is_flat(m)]
 
 
 def read(chosen: Sequence[Member], _members: Sequence[Member]) -> Iterator[Marking]:

@@ -26,7 +26,11 @@ _USUAL_ANSWERS = ("label", "labels", "choice", "choices", "sentiment", "rating")
 def is_flat(member: Member) -> bool:
     """Whether a file is one of these exports."""
     timed = "lead_time" in member.fields or {"created_at", "updated_at"} <= member.fields
-    return timed and {"id", "annotation_id", "annotator"} <= member.fields
+    return (timed or member.suffix == ".json") and {
+        "id",
+        "annotation_id",
+        "annotator",
+    } <= member.fields
 
 
 def read_tasks(members: Sequence[Member]) -> dict[PurePath, list[Row]]:
