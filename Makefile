@@ -34,8 +34,10 @@ lint: $(READY) ## Check style, types and the direction of imports
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
 
-lab: $(READY) ## Open the notebooks in JupyterLab
-	"$(BIN)/jupyter" lab --LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb $(ARGS)
+lab: $(READY) ## Open a working copy of the notebooks, in build/lab, in JupyterLab
+	"$(BIN)/python" tools/working_copy.py build/lab
+	"$(BIN)/jupyter" lab --ServerApp.root_dir=build/lab \
+		--LabApp.default_url=/lab/tree/notebooks/00_overview.ipynb $(ARGS)
 
 bench: $(READY) ## Time the package beside its peers, into benchmarks/results.csv
 	"$(BIN)/python" -m benchmarks $(ARGS)

@@ -16,10 +16,13 @@ from urllib.parse import unquote
 from latex2mathml.converter import convert
 from markdown.extensions.toc import slugify
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
 from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 
+from reprolib.errors import InputError
 from reprolib.study.course import Cell, for_students, has_solution, read_lesson, solved
+from reprolib.study.marks import check_published
 
 ASSETS = ("website.css", "iframe-worker.js")
 CODE_OR_LINK = re.compile(
@@ -37,6 +40,11 @@ def on_config(config: MkDocsConfig) -> None:
     manual = sorted(path.name for path in (root / "docs").glob("*.md"))
     manual.sort(key=lambda name: named.index(name) if name in named else len(named))
     notebooks = sorted((root / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    try:
+        for path in notebooks:
+            check_published(path)
+    except InputError as error:
+        raise Abort(str(error)) from None
     config.nav = [
         {"Home": "README.md"},
         {"The study": [f"notebooks/{path.stem}.md" for path in notebooks]},

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from reprolib.atomic import check_writable
 from reprolib.errors import InputError, ReprolibError, UnavailableError
 
 commands = typer.Typer()
@@ -71,7 +72,8 @@ def mirror(
 
         notebooks = find_notebooks(places.published() / "notebooks")
         wanted += [name for notebook in notebooks for name in notebook.models]
-    _make(folder)
+    check_writable(folder, folder=True)
+    folder.mkdir(parents=True, exist_ok=True)
     _for_each(
         dict.fromkeys(sources + wanted),
         lambda name: (mirror_source if name in sources else mirror_model)(name, folder),
@@ -83,14 +85,7 @@ def sample(folder: Folder) -> None:
     """Write fictional decisions, ratings and other files to try the commands on."""
     from reprolib.corpora.sample.examples import write_examples
 
-    _make(folder)
     print(f"Wrote {len(write_examples(folder))} example files to {folder}")
-
-
-def _make(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _chosen(names: list[str] | None) -> list[str]:

@@ -1,7 +1,6 @@
 """``reprolib reproduce`` and ``reprolib verify``."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,15 +75,13 @@ def verify(
     with TemporaryDirectory(prefix="reprolib-") as empty:
         if cold:
             os.environ["REPROLIB_RESULTS"] = empty
-        # The overview draws every notebook's rows, also those of notebooks that are not run now.
-        shutil.rmtree(out, ignore_errors=True)
-        shutil.copytree(places.published() / "figures", out / "figures")
-        results = runner.reproduce(numbers or [], data="real", out=out)
+        results = runner.reproduce(numbers or [], data="real", out=out, verifying=True)
     differing = 0
     for name in [result.name for result in results if not result.error]:
         differences = list(compare_notebook(name, places.published() / "figures", out / "figures"))
         differing += bool(differences)
         print_text(f"{name}: {f'{len(differences)} differences' if differences else 'the same'}")
+        differences.sort(key=lambda difference: ", verdict: " not in difference)
         for difference in differences[:_SHOWN_DIFFERENCES]:
             print_text(f"  {difference}")
     _stop_on_failure(results)

@@ -6,7 +6,6 @@ the student as ``name = ...``, and a block between ``# BEGIN SOLUTION`` and ``# 
 """
 
 import ast
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -14,9 +13,10 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any, NamedTuple
 
-from reprolib.atomic import replacing
 from reprolib.errors import InputError
 from reprolib.study import places
+from reprolib.study.marks import check_published
+from reprolib.written import Record
 
 Cell = dict[str, Any]
 
@@ -28,7 +28,6 @@ _BLOCK = re.compile(
 )
 _LINE_MARK = re.compile(r" *# SOLUTION *$", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?!\w+:|#)([^)\s]+)\)")
-_RECORD = ".written.json"
 
 
 class Lesson(NamedTuple):
@@ -129,18 +128,12 @@ def write_course(folder: Path, *, notebooks: Path | None = None) -> list[Path]:
     It replaces what an earlier call wrote, but nothing that someone has worked in since.
     """
     paths = sorted((notebooks or places.published() / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    record = Record(folder)
+    for path in paths:
+        check_published(path)
     files = {name: contents for path in paths for name, contents in _copies(path)}
-    record = folder / _RECORD
-    written = json.loads(record.read_bytes()) if record.exists() else {}
-    digests = {name: _digest(contents) for name, contents in files.items()}
-    for name, digest in digests.items():
-        path = folder / name
-        if path.exists() and _digest(path.read_bytes()) not in (digest, written.get(name)):
-            raise InputError(f"{path} has been edited; move it, or choose another folder")
-    for name, contents in (files | {_RECORD: json.dumps(digests, indent=1).encode()}).items():
-        with replacing(folder / name) as partial:
-            partial.write_bytes(contents)
-    return [folder / name for name in files]
+    earlier = [name for name in record.digests if name.startswith(("students/", "instructor/"))]
+    return record.write(files, stale=earlier)
 
 
 def _copies(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -183,7 +176,3 @@ def _markdown(text: str) -> Cell:
 def _notebook(original: Path, cells: list[Cell]) -> bytes:
     notebook = json.loads(original.read_bytes()) | {"cells": cells}
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
-
-
-def _digest(contents: bytes) -> str:
-    return hashlib.sha256(contents).hexdigest()

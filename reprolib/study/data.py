@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from reprolib.errors import InputError, UnavailableError
@@ -24,8 +25,17 @@ def data_mode(mode: str | None = None) -> str:
     return mode
 
 
-def choose_data(sources: Iterable[str], models: Iterable[str], mode: str) -> Choice:
-    """Get what a notebook needs. Under ``auto``, what cannot be reached means the sample."""
+def choose_data(
+    sources: Iterable[str], models: Iterable[str], mode: str, *, own_data: object = None
+) -> Choice:
+    """Get what a notebook needs. Under ``auto``, what cannot be reached means the sample.
+
+    A user's own file needs nothing, and is real unless it was made from the example files.
+    """
+    if own_data:
+        from reprolib.corpora.sample.examples import is_example
+
+        return Choice(sample=is_example(Path(str(own_data)).expanduser()))
     if mode == "sample":
         return Choice(sample=True)
 

@@ -15,6 +15,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from reprolib.errors import InputError, ReprolibError, name_parameters
+from reprolib.study import marks
 
 _PORTABLE = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -109,7 +110,11 @@ def parse_parameters(given: Mapping[str, str], notebooks: Sequence[Notebook]) ->
 
 
 def execute(
-    notebook: Notebook, target: Path, *, parameters: Mapping[str, Any], settings: Mapping[str, str]
+    notebook: Notebook,
+    target: Path,
+    *,
+    parameters: Mapping[str, Any],
+    settings: Mapping[str, str],
 ) -> None:
     """Run a notebook into ``target``, in a kernel of this same Python with these variables set."""
     kernel = target.parent / "kernels" / "reprolib"
@@ -154,19 +159,24 @@ def execute(
         raise failure(f"{error.ename}: {error.evalue}") from error
     except DeadKernelError as error:
         raise failure("the kernel died, perhaps for lack of memory") from error
-    _tidy(target)
 
 
 def _load(path: Path) -> Any:
     return nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
 
 
-def _tidy(path: Path) -> None:
-    """Take out what differs between runs and machines. Warnings move to the terminal."""
+def tidy(path: Path, *, sample: bool, published: bool) -> None:
+    """Take out what differs between runs and machines, and say which kind of run this was.
+
+    Warnings move to the terminal.
+    """
     notebook = _load(path)
-    notebook.metadata = _PORTABLE
+    notebook.metadata = dict(_PORTABLE)
     for cell in notebook.cells:
+        folded = cell.metadata.get("jupyter", {}).get("source_hidden")
         cell.metadata = {"tags": tags} if (tags := cell.metadata.get("tags")) else {}
+        if folded:
+            cell.metadata["jupyter"] = {"source_hidden": True}
         kept: list[Any] = []
         for output in cell.get("outputs", ()):
             if output.get("name") == "stderr":
@@ -177,4 +187,8 @@ def _tidy(path: Path) -> None:
                 kept.append(output)
         if cell.cell_type == "code":
             cell.outputs = kept
+    if sample:
+        marks.mark_notebook(notebook)
+    elif published:
+        marks.seal(notebook)
     nbformat.write(notebook, path)  # type: ignore[no-untyped-call]

@@ -157,12 +157,12 @@ def load_project(
         feature: The layer's feature that holds the labels.
         keep_empty: In doccano and brat, count a document with no spans as rated.
         blank: The label of an empty cell, in a table without annotators.
-        notebook: The calling notebook. Its run replaces its figures, so a file there is refused.
+        notebook: The calling notebook. The ``consensus.csv`` that its run replaces is refused.
     """
     path = Path(path).expanduser()
     name = path.resolve().stem
-    if path.resolve().parent.name == notebook:
-        raise InputError(f"{path}: a run replaces this folder, so move the file out of it first")
+    if path.resolve().parts[-2:] == (notebook, "consensus.csv"):
+        raise InputError(f"{path}: a run replaces this file, so give a copy another name")
     options: dict[str, Any] = {
         "layer": layer or None,
         "feature": feature or None,

@@ -15,6 +15,13 @@ def published() -> Path:
     return checkout() or _PACKAGE
 
 
+def is_published(path: Path) -> bool:
+    """Whether a path is in the ``notebooks`` or ``figures`` of this clone, or of any other."""
+    path = path.resolve()
+    roots = (part.parent for part in (path, *path.parents) if part.name in ("notebooks", "figures"))
+    return any(root == published() or (root / "reprolib" / "study").is_dir() for root in roots)
+
+
 def build() -> Path:
     """The folder for every result that is not the published study."""
     return (checkout() or Path.cwd()) / "build"

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from reprolib.atomic import replacing
+from reprolib.study.marks import STAMP
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-STAMP = "SAMPLE: fictional, model-written data"
 
 
 def set_theme() -> None:

@@ -16,7 +16,7 @@ from reprolib.evaluation.intervals import Estimate
 from reprolib.fingerprint import library_versions
 from reprolib.parallel import ONE_THREAD
 from reprolib.pretrained import REVISIONS
-from reprolib.study import places, plots
+from reprolib.study import marks, places, plots
 from reprolib.study.data import choose_data, data_mode
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ class Run:
             flat.columns = [" ".join(map(str, column)).strip() for column in flat.columns]
         if any(flat.index.names) or not pd.api.types.is_integer_dtype(flat.index):
             flat = flat.reset_index(allow_duplicates=True)
+        if self.sample and name != "scoreboard":  # whose rows name the sample as their corpus
+            flat["SAMPLE_DATA"] = marks.STAMP
         write_table(flat.round(DECIMALS), self.folder / f"{name}.csv")
         self._record["tolerances"][name] = self.tolerance if tolerance is None else tolerance
         with replacing(self.folder / "run.json") as partial:
@@ -112,7 +114,7 @@ class Run:
 
     def _add(self, measure: str, corpus: str, estimate: Any, *rest: Any) -> None:
         ends = estimate if isinstance(estimate, tuple) else (estimate, None, None)
-        corpus = f"sample for {corpus}" if self.sample else corpus
+        corpus = marks.SAMPLE_CORPUS + corpus if self.sample else corpus
         self._rows[measure, corpus] = [self.name, measure, corpus, *ends, *rest]
         self.table("scoreboard", self._board())
 
@@ -151,7 +153,12 @@ def begin(
     plots.set_theme()
     if own_data:
         sources, models = (), ()
-    sample, reason = choose_data(sources, models, "real" if own_data else data_mode())
+    if reads_scoreboard:  # its data is the rows that it shows, whatever was asked for
+        sample, reason = any(read_scoreboard()["corpus"].str.startswith(marks.SAMPLE_CORPUS)), ""
+    else:
+        sample, reason = choose_data(sources, models, data_mode(), own_data=own_data)
+    if not os.environ.get("REPROLIB_FIGURES"):  # the runner marks the notebook itself
+        marks.mark_session(sample=sample)
     if reason:
         print(f"Running on the fictional sample, because {reason}", file=sys.stderr)
     record = {

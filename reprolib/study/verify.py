@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from reprolib.study.run import VERDICTS
+
 # Tables keep six decimals, so even an exact number can round either way in the last.
 _ROUNDING = 1.01e-6
 
 
 def compare_notebook(name: str, published: Path, fresh: Path) -> Iterator[str]:
     """Name each difference between one notebook's tables in two ``figures`` folders."""
-    record = fresh / name / "run.json"
-    tolerances = json.loads(record.read_text())["tolerances"] if record.exists() else {}
-    tables = {path.name for side in (published, fresh) for path in (side / name).glob("[!.]*.csv")}
+    tolerances = _tolerances(fresh / name)
+    tables = {f"{table}.csv" for table in _tolerances(published / name) | tolerances}
     for table in sorted(tables):
         old, new, where = published / name / table, fresh / name / table, f"{name}/{table}"
         if not (old.exists() and new.exists()):
@@ -23,9 +24,11 @@ def compare_notebook(name: str, published: Path, fresh: Path) -> Iterator[str]:
             continue
         tolerance = tolerances.get(old.stem, 0)
         yield from (f"{where}: {d}" for d in compare_tables(_read(old), _read(new), tolerance))
-        if table == "scoreboard.csv":
-            joined = _read(published / table).query("notebook == @name")
-            yield from (f"{table}: {d}" for d in compare_tables(joined, _read(new), tolerance))
+    if (published / "scoreboard.csv").exists():
+        joined = _read(published / "scoreboard.csv").query("notebook == @name")
+        made = _read(fresh / name / "scoreboard.csv") if "scoreboard" in tolerances else joined[:0]
+        differences = compare_tables(joined, made, tolerances.get("scoreboard", 0))
+        yield from (f"scoreboard.csv: {difference}" for difference in differences)
 
 
 def compare_tables(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> Iterator[str]:
@@ -46,13 +49,21 @@ def compare_tables(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> It
     )
     with np.errstate(invalid="ignore"):
         close = np.abs(before - after) <= tolerance * np.maximum(1, np.abs(before)) + _ROUNDING
-    close &= np.isfinite(before)
+    # A verdict has no tolerance, and neither has a count of verdicts.
+    close &= np.isfinite(before) & ~old.columns.isin(["verdict", *VERDICTS])
     for row, column in np.argwhere(~close & (old.to_numpy() != new.to_numpy())):
         key = old["measure"].iat[row] if "measure" in old else old.iat[row, 0]
         yield (
             f"row {row + 1} ({key}), {old.columns[column]}: {old.iat[row, column] or 'nothing'} "
             f"became {new.iat[row, column] or 'nothing'} (tolerance {tolerance})"
         )
+
+
+def _tolerances(folder: Path) -> dict[str, float]:
+    """Each table that the run wrote, with its tolerance. Without a record, every table there."""
+    if not (folder / "run.json").exists():
+        return {path.stem: 0 for path in folder.glob("[!.]*.csv")}
+    return dict(json.loads((folder / "run.json").read_bytes())["tolerances"])
 
 
 def _read(path: Path) -> pd.DataFrame:

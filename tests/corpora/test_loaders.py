@@ -169,6 +169,6 @@ def test_the_example_ratings_disagree(tmp_path):
 def test_examples_never_replace_a_users_file(tmp_path):
     assert write_examples(tmp_path) == write_examples(tmp_path)
     (tmp_path / "ratings.csv").write_text("mine")
-    with pytest.raises(InputError, match=r"ratings\.csv exists"):
+    with pytest.raises(InputError, match=r"ratings\.csv has been edited"):
         write_examples(tmp_path)
     assert (tmp_path / "ratings.csv").read_text() == "mine"

@@ -1,14 +1,40 @@
 import base64
+import shutil
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from reprolib.study import places
+from reprolib.study.marks import seal
+
 PICTURE = base64.b64encode(b"a picture").decode()
 
 
 @pytest.fixture
-def notebooks(tmp_path):
+def publish():
+    """Seal notebooks as they stand, as a run on real data does."""
+
+    def publish(*paths):
+        for path in paths:
+            notebook = nbformat.read(path, as_version=4)
+            seal(notebook)
+            nbformat.write(notebook, path)
+
+    return publish
+
+
+@pytest.fixture
+def study(tmp_path, publish):
+    """A copy of the clone, in which a notebook that is being rewritten counts as published."""
+    unwanted = shutil.ignore_patterns(".*", "build", "__pycache__")
+    copy = shutil.copytree(places.published(), tmp_path / "study", ignore=unwanted)
+    publish(*(copy / "notebooks").glob("*.ipynb"))
+    return copy
+
+
+@pytest.fixture
+def notebooks(tmp_path, publish):
     """A folder with one short executed notebook."""
 
     def printed(text):
@@ -27,4 +53,5 @@ def notebooks(tmp_path):
     ]
     (folder := tmp_path / "notebooks").mkdir()
     nbformat.write(new_notebook(cells=cells), folder / "01_recall.ipynb")
+    publish(folder / "01_recall.ipynb")
     return folder

@@ -1,3 +1,4 @@
+import json
 import re
 from contextlib import suppress
 
@@ -74,10 +75,11 @@ def test_only_the_instructor_gets_solutions_and_their_outputs(notebooks, tmp_pat
         assert [name for name, text in texts.items() if part in text] == readers
 
 
-def test_work_in_a_copy_is_not_replaced_but_an_old_copy_is(notebooks, tmp_path):
+def test_work_in_a_copy_is_not_replaced_but_an_old_copy_is(notebooks, publish, tmp_path):
     write_course(tmp_path, notebooks=notebooks)
     source = notebooks / "01_recall.ipynb"
     source.write_text(source.read_text().replace("Divide.", "Divide by 44."))
+    publish(source)
     write_course(tmp_path, notebooks=notebooks)
     sheet = tmp_path / "students" / "exercises" / source.name
     assert "Divide by 44." in sheet.read_text()
@@ -87,8 +89,39 @@ def test_work_in_a_copy_is_not_replaced_but_an_old_copy_is(notebooks, tmp_path):
     assert "recall = 0.7" in sheet.read_text()
 
 
-def test_the_studys_copies_are_valid_notebooks_whose_links_lead_somewhere(tmp_path):
-    written = write_course(tmp_path)
+def test_a_copy_that_was_only_opened_is_not_edited(notebooks, publish, tmp_path):
+    for path in write_course(tmp_path, notebooks=notebooks):
+        opened = nbformat.read(path, as_version=4)
+        opened.metadata["language_info"] = {"name": "python", "version": "3.11.2"}
+        opened.cells[0].metadata["editable"] = True
+        nbformat.write(opened, path)
+    source = notebooks / "01_recall.ipynb"
+    source.write_text(source.read_text().replace("Divide.", "Divide by 44."))
+    publish(source)
+    assert "Divide by 44." in write_course(tmp_path, notebooks=notebooks)[1].read_text()
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", "", json.dumps({"students/../../kept": 1})])
+def test_a_damaged_record_vouches_for_nothing(notebooks, tmp_path, damage):
+    first, *_ = write_course(tmp_path, notebooks=notebooks)
+    (tmp_path / ".written.json").write_text(damage)
+    write_course(tmp_path, notebooks=notebooks)
+    (tmp_path / ".written.json").write_text(damage)
+    first.write_text("mine")
+    with pytest.raises(InputError, match="no run wrote it"):
+        write_course(tmp_path, notebooks=notebooks)
+
+
+@pytest.mark.parametrize("changed", ["lesson output", "print(tag)", "published"])
+def test_only_the_published_run_is_handed_out(notebooks, tmp_path, changed):
+    source = notebooks / "01_recall.ipynb"
+    source.write_text(source.read_text().replace(changed, "other"))
+    with pytest.raises(InputError, match="not those of the published run"):
+        write_course(tmp_path, notebooks=notebooks)
+
+
+def test_the_studys_copies_are_valid_notebooks_whose_links_lead_somewhere(study, tmp_path):
+    written = write_course(tmp_path, notebooks=study / "notebooks")
     assert written
     for path in written:
         notebook = nbformat.read(path, as_version=4)

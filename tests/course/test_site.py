@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.exceptions import Abort
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,10 +45,17 @@ def test_a_solution_is_folded_with_its_output_and_check(page):
     assert "recall = ..." in page.text
 
 
-def test_the_whole_site_needs_nothing_from_elsewhere(tmp_path):
-    pages = built(ROOT, tmp_path)
+def test_only_the_published_run_becomes_a_page(page, notebooks, tmp_path):
+    source = notebooks / "01_recall.ipynb"
+    source.write_text(source.read_text().replace("lesson output", "sample output"))
+    with pytest.raises(Abort, match="not those of the published run"):
+        built(tmp_path, tmp_path / "site")
+
+
+def test_the_whole_site_needs_nothing_from_elsewhere(study, tmp_path):
+    pages = built(study, tmp_path / "site")
     for notebook in (ROOT / "notebooks").glob("*.ipynb"):
-        assert tmp_path / "notebooks" / f"{notebook.stem}.html" in pages
+        assert tmp_path / "site/notebooks" / f"{notebook.stem}.html" in pages
     for path, page in pages.items():
         loaded = [tag.get("src") or tag["href"] for tag in page.select("[src], link[href]")]
         assert [name for name in loaded if not (path.parent / name).is_file()] == [], path

@@ -35,6 +35,17 @@ def test_each_text_is_encoded_once(tiny, encoded, tmp_path):
     assert not any(b"voting" in path.read_bytes() for path in (tmp_path / "results").iterdir())
 
 
+@pytest.mark.parametrize("damage", ["cut short", "no store", "other numbers"])
+def test_a_damaged_store_gives_the_same_vectors(tiny, encoded, tmp_path, damage):
+    first = SentenceEncoder(tiny)(TEXTS[:1])
+    [path] = (tmp_path / "results").iterdir()
+    whole = path.read_bytes()
+    changed = whole.replace(first.tobytes(), (-first).tobytes())
+    path.write_bytes({"cut short": whole[:6000], "no store": b"?" * 999}.get(damage, changed))
+    assert np.array_equal(SentenceEncoder(tiny)(TEXTS[:1]), first)
+    assert encoded == TEXTS[:1] * 2
+
+
 def test_a_vector_is_the_librarys_whatever_shares_its_batch(tiny, encoded):
     model = encoders.load_model(encoders.model_path(tiny))
     alone = [model.encode(text, normalize_embeddings=True) for text in TEXTS[:4]]

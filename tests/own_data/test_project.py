@@ -9,6 +9,7 @@ from reprolib.errors import InputError
 from reprolib.readers.tables import read_table, write_table
 from reprolib.roles import load_model
 from reprolib.study import own_data
+from reprolib.study.data import choose_data
 from reprolib.study.own_data import UNSETTLED, labelled_texts, load_project
 
 TOPICS = ["lease", "will", "deed", "loan", "patent", "charter", "licence", "bond"]
@@ -114,8 +115,9 @@ def test_a_consensus_file_is_a_project_with_its_ties_still_in_place(load):
 
 
 def test_a_file_that_the_run_would_delete_is_refused(load):
-    with pytest.raises(InputError, match="move the file out"):
+    with pytest.raises(InputError, match="give a copy another name"):
         load(sentences(), "figures/09_your_own_data/consensus.csv", notebook="09_your_own_data")
+    assert load(sentences(), "figures/09_your_own_data/settled.csv", notebook="09_your_own_data")
 
 
 def test_an_export_keeps_its_paragraphs(tmp_path):
@@ -156,6 +158,15 @@ def test_the_example_of_subjects_has_several_labels_a_text(tmp_path):
     project = load_project(tmp_path / "subjects.csv")
     assert max(map(len, labelled_texts(project.settle())["labels"])) > 1
     assert project.steps().runs["classification"]
+
+
+def test_the_example_files_are_the_sample_however_they_are_saved(tmp_path):
+    write_examples(tmp_path)
+    write_table(read_table(tmp_path / "ratings.csv").sort_values("label"), tmp_path / "sorted.xlsx")
+    write_table(rated(), tmp_path / "mine.csv")
+    for name in "ratings.csv", "subjects.csv", "label-studio.json", "sorted.xlsx", "mine.csv":
+        choice = choose_data(["bva"], [], "real", own_data=tmp_path / name)
+        assert choice.sample == (name != "mine.csv"), name
 
 
 def test_from_a_spreadsheet_to_summaries_in_the_users_folder(tmp_path, reprolib_command):

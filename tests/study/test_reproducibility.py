@@ -2,6 +2,8 @@ import signal
 import subprocess
 import sys
 
+from reprolib.atomic import replacing
+
 
 def test_cold_runs_are_identical_whatever_the_hash_seed_and_the_jobs(reprolib_command, tmp_path):
     def tables(number):
@@ -27,3 +29,6 @@ with replacing(pathlib.Path("table.csv")) as partial:
     os.kill(os.getpid(), 9)"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -signal.SIGKILL
     assert (tmp_path / "table.csv").read_text() == "old"
+    with replacing(tmp_path / "other.csv") as partial:
+        partial.write_text("new")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["other.csv", "table.csv"]

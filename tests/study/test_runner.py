@@ -1,5 +1,7 @@
 """The runner and `verify`, on a miniature study in a temporary checkout."""
 
+import json
+
 import nbformat
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from typer.testing import CliRunner
 from reprolib.cli import app
 from reprolib.errors import InputError, UnavailableError
 from reprolib.study import places
+from reprolib.study.marks import STAMP, check_published
 from reprolib.study.runner import reproduce
 
 
@@ -42,7 +45,11 @@ def test_a_real_run_publishes_and_verify_can_fail(root):
     write_notebook(root, TABLE)
     (root / "figures/01_tiny").mkdir(parents=True)
     (root / "figures/01_tiny/dropped.csv").write_text("old")
+    (root / "figures/01_tiny/run.json").write_text(json.dumps({"tolerances": {"dropped": 0}}))
+    (root / "figures/01_tiny/mine.csv").write_text("mine")
     assert not reproduce(data="real")[0].error
+    assert (root / "figures/01_tiny/mine.csv").read_text() == "mine"
+    check_published(root / "notebooks/01_tiny.ipynb")
     assert not (root / "figures/01_tiny/dropped.csv").exists()
     assert pd.read_csv(root / "figures/scoreboard.csv").measure.tolist() == ["tiny.seed"]
     stored = (root / "notebooks/01_tiny.ipynb").read_text()
@@ -76,7 +83,7 @@ def test_other_parameters_leave_the_published_study_alone(root):
     before = published(root)
     done = CliRunner().invoke(app, ["reproduce", "1", "-p", "seed", "7", "--data", "real"])
     assert done.exit_code == 0
-    assert (root / "build/real/figures/01_tiny/seeds.csv").read_text() == "seed\n7\n"
+    assert (root / "build/real/figures/01_tiny/seeds.csv").read_text("utf-8-sig") == "seed\n7\n"
     assert published(root) == before
 
 
@@ -112,3 +119,89 @@ def test_the_sample_cannot_be_sent_over_the_published_study(root):
     write_notebook(root, TABLE)
     with pytest.raises(InputError, match="published study"):
         reproduce(data="sample", out=root)
+    other = root.parent / "another clone"
+    (other / "reprolib/study").mkdir(parents=True)
+    for out in other, other / "figures", other / "notebooks/trial":
+        with pytest.raises(InputError, match="published study"):
+            reproduce(data="sample", out=out)
+
+
+def test_a_bad_folder_is_refused_before_the_work(root):
+    write_notebook(root, "1 / 0")
+    (root / "file").touch()
+    for out in root / "file", root / "file/results":
+        with pytest.raises(OSError, match="is a file, not a folder"):
+            reproduce(data="sample", out=out)
+
+
+def test_an_edited_source_is_run_and_a_second_run_changes_nothing(root):
+    write_notebook(root, TABLE)
+    reproduce(data="real")
+    source = root / "notebooks/01_tiny.ipynb"
+    edited = nbformat.read(source, as_version=4)
+    edited.cells.append(new_code_cell("1 + 1", metadata={"jupyter": {"source_hidden": True}}))
+    nbformat.write(edited, source)
+    reproduce(data="real")
+    assert nbformat.read(source, as_version=4).cells[-1].metadata.jupyter.source_hidden
+    before = published(root)
+    reproduce(data="real")
+    assert published(root) == before and not (root / "build").exists()
+
+
+def test_a_run_takes_away_only_what_a_run_wrote_and_nobody_edited(root, tmp_path):
+    out = tmp_path / "out"
+    figures = out / "figures/01_tiny"
+    write_notebook(root, TABLE, 'run.table("dropped", pd.DataFrame({"a": [1]}))')
+    reproduce(data="real", out=out)
+    (figures / "my_chart.png").write_text("mine")
+    write_notebook(root, TABLE)
+    reproduce(data="real", out=out)
+    assert (figures / "my_chart.png").exists() and not (figures / "dropped.csv").exists()
+
+    for path in figures / "seeds.csv", out / "notebooks/01_tiny.ipynb":
+        path.write_bytes(path.read_bytes().replace(b"seed", b"my notes"))
+        with pytest.raises(InputError, match=f"{path.name} has been edited"):
+            reproduce(data="real", out=out)
+
+    (out / ".written.json").unlink()  # as in a folder from before there was a record
+    assert not reproduce(data="real", out=out)[0].error
+    assert pd.read_csv(figures / "seeds.csv").columns.tolist() == ["seed"]
+    for name in "figures/01_tiny/seeds.csv", "notebooks/01_tiny.ipynb":
+        assert b"my notes" in (out / "earlier/1" / name).read_bytes()
+    assert (figures / "my_chart.png").exists()
+
+
+def test_a_failed_notebook_is_kept_with_the_results(root, tmp_path):
+    write_notebook(root, "1 / 0")
+    reproduce(data="real", out=tmp_path / "out")
+    assert "ZeroDivisionError" in (tmp_path / "out/failed/01_tiny.ipynb").read_text()
+    assert not (root / "build").exists()
+
+
+def test_the_sample_is_marked_at_the_top_and_in_every_table(root):
+    tables = "run.scoreboard()", "run.scoreboard().style", "pd.Series([1, 2])"
+    write_notebook(root, TABLE, *tables, "print(run.scoreboard())")
+    reproduce(data="sample")
+    executed = root / "build/sample/notebooks/01_tiny.ipynb"
+    cells = nbformat.read(executed, as_version=4).cells
+    assert STAMP in cells[0].source
+    for [output] in (cell.outputs for cell in cells[-4:]):
+        assert all(STAMP in form for form in output.get("data", {"": output.get("text")}).values())
+    assert STAMP in (root / "build/sample/figures/01_tiny/seeds.csv").read_text()
+    with pytest.raises(InputError, match="published run"):
+        check_published(executed)
+
+
+def test_the_overview_is_marked_as_the_rows_that_it_shows(root, tmp_path):
+    write_notebook(root, TABLE)
+    code = """from reprolib import study
+run = study.begin("00_all", reads_scoreboard=True)
+run.table("all", study.read_scoreboard())"""
+    nbformat.write(new_notebook(cells=[new_code_cell(code)]), root / "notebooks/00_all.ipynb")
+    out = tmp_path / "out"
+    assert "no scoreboard of the sample" in reproduce(["00"], data="sample", out=out)[0].error
+    for data in "sample", "real":
+        reproduce(["01"], data=data, out=out)
+        reproduce(["00"], data="auto", out=out)
+        shown = pd.read_csv(out / "figures/00_all/all.csv")
+        assert ("SAMPLE_DATA" in shown) == (shown.corpus[0] != "none") == (data == "sample")

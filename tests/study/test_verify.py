@@ -24,6 +24,12 @@ def test_cells(old, new, tolerance, same):
     assert (not list(compare_tables(*tables, tolerance))) is same
 
 
+def test_a_verdict_has_no_tolerance():
+    old = pd.DataFrame({"gain": ["0.01"], "verdict": ["holds"], "inconclusive": ["20"]})
+    new = pd.DataFrame({"gain": ["0.02"], "verdict": ["inconclusive"], "inconclusive": ["21"]})
+    assert len(list(compare_tables(old, new, 0.1))) == 2
+
+
 def test_missing_extra_and_reshaped_tables_are_named(tmp_path):
     files = {"old/gone": "a\n1", "new/added": "a\n1", "old/grown": "a\n1", "new/grown": "a\n1\n2"}
     for name, text in files.items():
