@@ -6,7 +6,9 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from IPython.display import display
+from typer.testing import CliRunner
 
+from reprolib.cli import app
 from reprolib.errors import InputError
 from reprolib.study import places
 from reprolib.study.course import (
@@ -130,6 +132,12 @@ def test_the_studys_copies_are_valid_notebooks_whose_links_lead_somewhere(study,
         targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
         assert [target for target in targets if not (path.parent / target).exists()] == [], path
         assert "instructor" in path.parts or "SOLUTION" not in path.read_text()
+
+
+def test_the_command_says_what_it_wrote(notebooks, tmp_path, monkeypatch):
+    monkeypatch.setattr(places, "checkout", lambda: notebooks.parent)
+    done = CliRunner().invoke(app, ["course", str(tmp_path / "course")])
+    assert done.stdout.startswith("Wrote 4 notebooks")
 
 
 def is_check(cell):
