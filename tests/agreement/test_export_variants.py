@@ -225,3 +225,11 @@ def test_too_many_overlapping_labels_are_refused():
     assert len(ratings_from([Document.from_text("It is.", annotations=marks[:50])])) == 2
     with pytest.raises(InputError, match="50 labels overlap"):
         ratings_from([Document.from_text("It is.", annotations=marks)])
+
+
+def test_a_cell_of_spans_is_read_or_refused_and_never_passed_over(tmp_path):
+    content = (INPUTS / "label-studio-spans.csv").read_text()
+    write(tmp_path, {"p.csv": content.replace('"[{', '" [{', 1) + "  \n"})
+    assert summary(tmp_path) == (6, ["1", "2"], approx(0.5))
+    with pytest.raises(InputError, match="damaged list of spans"):
+        read_ratings(write(tmp_path, {"p.csv": content.replace('"[{', '"see [{', 1)}))

@@ -42,12 +42,12 @@ def read_tasks(members: Sequence[Member]) -> dict[PurePath, list[Row]]:
                 files.setdefault(member.path, {}).setdefault(str(row["id"]), []).append(row)
         if member.path not in files:
             raise InputError(f"{member.path}: the export holds no annotations")
-    given, answers = _columns([rows for tasks in files.values() for rows in tasks.values()])
-    if members and not (given and answers):
-        raise InputError(
-            f"{members[0].path}: cannot tell this Label Studio export's texts from its labels: "
-            "export as JSON"
-        )
+    if not members:
+        return {}
+    with members[0].reading("a Label Studio export"):
+        given, answers = _columns([rows for tasks in files.values() for rows in tasks.values()])
+        if not (given and answers):
+            raise InputError("cannot tell Label Studio's texts from its labels: export as JSON")
     return {
         path: [_task(rows, given, answers) for rows in tasks.values()]
         for path, tasks in files.items()
@@ -69,11 +69,12 @@ def _rows(member: Member) -> list[Row]:
         if any(None in row for row in rows):
             raise InputError("a row has more cells than the header")
     rows = [{k: _parsed(cell) for k, cell in row.items() if cell not in ("", None)} for row in rows]
-    return list(filter(None, rows))
+    return [row for row in rows if any(str(cell).strip() for cell in row.values())]
 
 
 def _parsed(cell: Any) -> Any:
-    return json.loads(cell) if isinstance(cell, str) and re.match(r'\[?\{\s*"', cell) else cell
+    is_json = isinstance(cell, str) and re.match(r'\s*\[?\{\s*"', cell)
+    return json.loads(cell) if is_json else cell
 
 
 def _columns(tasks: Sequence[list[Row]]) -> tuple[list[str], list[str]]:
@@ -89,6 +90,8 @@ def _columns(tasks: Sequence[list[Row]]) -> tuple[list[str], list[str]]:
         is_short = not is_prose(list(map(str, cells)), words=6)
         is_aside, is_usual = is_about_ratings(name), name.lower() in _USUAL_ANSWERS
         is_result = any(isinstance(cell, list | dict) and _results(name, cell) for cell in cells)
+        if is_result and any(isinstance(cell, str) and '"start"' in cell for cell in cells):
+            raise InputError(f"column {name!r} has a damaged list of spans")
         if is_result or (varies and not is_aside and (is_short or recurs or is_usual)):
             sure.append(name)
             continue
