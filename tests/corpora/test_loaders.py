@@ -159,7 +159,7 @@ def test_the_splitter_finds_the_samples_own_sentences(language):
 
 def test_the_example_ratings_disagree(tmp_path):
     write_examples(tmp_path)
-    with (tmp_path / "ratings.csv").open(encoding="utf-8") as file:
+    with (tmp_path / "ratings.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     items = len({row["item"] for row in rows})
     assert len(rows) == 4 * items
