@@ -43,7 +43,7 @@ class Project:
         cls, name: str, documents: Sequence[Document], *, unit: str = ""
     ) -> "Project":
         """The project ``name``, of ``documents`` with their annotators' spans, by ``unit``."""
-        ratings = ratings_from(documents, unit=unit or None)
+        ratings = ratings_from(documents, unit=unit or None, nested=True)
         return cls(name, ratings, documents, ratings.attrs["notes"])
 
     @property
