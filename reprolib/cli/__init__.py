@@ -20,6 +20,7 @@ from reprolib.cli import (
     summarize,
     train,
 )
+from reprolib.cli.checks import note_outputs
 from reprolib.cli.output import explain
 from reprolib.errors import ReprolibError
 
@@ -33,6 +34,11 @@ app = typer.Typer(
 _TOPICS = agree, roles, summarize, outcome, collect, keystatements, match, augment
 for module in study, data, *_TOPICS, course, train:
     app.add_typer(module.commands)
+
+
+@app.callback()
+def _around_every_command(context: typer.Context) -> None:
+    context.call_on_close(note_outputs)
 
 
 def main(*command: str) -> None:

@@ -1,15 +1,18 @@
 """Checks of where a result is to go, made before the work and before any file is replaced."""
 
 import csv
+import hashlib
 import json
 from collections.abc import Collection, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from reprolib.errors import InputError
 
 # Every report opens with this policy.
 _REPORT_MARK = b"content=\"default-src 'none'; style-src 'unsafe-inline'"
+# The running command's outputs, each with its digest from before the work.
+_outputs: dict[Path, bytes] = {}
 
 
 def check_output(
@@ -23,7 +26,7 @@ def check_output(
 
     In ``--consensus raters/*.csv`` the name was forgotten, and the first input stands in its place.
     So a table is replaced only if it has the ``columns`` that the command writes, and a ``page``
-    only if it is a report.
+    only if it is a report. A result that has been edited since it was written is never replaced.
     """
     if not output:
         return
@@ -37,19 +40,48 @@ def check_output(
     elif output.is_dir() or output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: --report needs the name of a page, such as report.html")
     check_writable(output)
-    if not (page or columns) or not output.exists() or not output.stat().st_size:
+    _outputs[output] = _digest(output)
+    if not output.exists() or not output.stat().st_size:
         return
-    if not (_is_report(output) if page else set(columns) <= _header(output)):
+    if _note_on(output).exists() and _note_on(output).read_bytes() != _outputs[output]:
+        raise InputError(
+            f"{output}: has been edited since it was written. Give a new name, or delete the file"
+        )
+    if not (_is_report(output) if page else not columns or set(columns) <= _header(output)):
         raise InputError(
             f"{output}: exists, and is no earlier result of this command. "
             "Was the output's name left out? Give a new name, or delete the file"
         )
 
 
+def note_outputs() -> None:
+    """Keep the digest of each result that the command wrote, so that the next can tell an edit."""
+    while _outputs:
+        output, before = _outputs.popitem()
+        with suppress(OSError):  # the result is written, even where the cache cannot be
+            if (written := _digest(output)) != before:
+                _note_on(output).parent.mkdir(parents=True, exist_ok=True)
+                _note_on(output).write_bytes(written)
+
+
 def refuse_json_with_output(as_json: bool, output: Path | None) -> None:
     """Stop a command that can give its results in only one of the two ways."""
     if as_json and output:
         raise InputError("--json prints the results and --output writes them: choose one")
+
+
+def _digest(output: Path) -> bytes:
+    if not output.exists():
+        return b""
+    with output.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _note_on(output: Path) -> Path:
+    """In the cache, so that the user's folder gains no hidden file."""
+    from reprolib.cache import results_dir
+
+    return results_dir() / "outputs" / hashlib.sha256(bytes(output.resolve())).hexdigest()
 
 
 def _is_report(page: Path) -> bool:
