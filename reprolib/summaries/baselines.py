@@ -1,7 +1,7 @@
-"""The summarisers that learn nothing but a length, and the oracle."""
+"""The summarisers that learn nothing but a length, the weights of the rules, and the oracle."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Self
 from zlib import crc32
@@ -9,9 +9,9 @@ from zlib import crc32
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.summaries.cues import find_cues
-from reprolib.summaries.extracts import Extract
-from reprolib.summaries.features import surface, topics
+from reprolib.summaries.cues import LEARNT_FROM, find_cues
+from reprolib.summaries.extracts import LEFT_OUT, Extract
+from reprolib.summaries.features import Columns, surface, topics
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import tokens
 from reprolib.summaries.selection import best_first
@@ -102,7 +102,11 @@ class SectionLead(Summariser):
 class CuePhrases(SectionLead):
     """Rules in the place of the paper's private system, ASLI: stock phrases rank each section.
 
-    The weights are written, not fitted, and are the same for every court and language.
+    Fitting learns the sections' ratios alone, so the rules stay the same from court to court.
+
+    Args:
+        weights: For each section, what each cue adds to a sentence's score, as from
+            :func:`choose_weights`. By default, ``WEIGHTS``, which are written for no one court.
     """
 
     WEIGHTS = (
@@ -113,15 +117,51 @@ class CuePhrases(SectionLead):
         {"order": 3, "inference": 1},
     )
 
+    def __init__(self, *, weights: Sequence[Mapping[str, float]] | None = None) -> None:
+        self.weights = weights
+
     def scores(self, document: Document) -> Array:
-        cues, where = find_cues(document), surface(document)
-        by_section = [sum(weight * cues[cue] for cue, weight in w.items()) for w in self.WEIGHTS]
-        fragment = lengths(document) < 4
-        return np.asarray(
-            np.choose(where["section"], np.array(by_section))
-            - where["place in section"]
-            - 3 * fragment
-        )
+        weights = self.weights or [{"late": -1, "fragment": -3, **own} for own in self.WEIGHTS]
+        cues = _rule_cues(document)
+        by_section = [sum(weight * cues[cue] for cue, weight in own.items()) for own in weights]
+        return np.asarray(np.choose(surface(document)["section"], by_section))
+
+
+def choose_weights(extracts: Sequence[Extract], *, rules: int = 8) -> list[dict[str, float]]:
+    """Weights that suit :class:`CuePhrases` to one court, as a linguist would tune them.
+
+    A weight is what a cue adds to the chance that a sentence is kept for its section, in tenths.
+
+    Args:
+        extracts: The court's training cases.
+        rules: How many cues each section keeps: those that move the ranking most.
+    """
+    from sklearn.linear_model import Ridge
+
+    names = np.array(list(_rule_cues(extracts[0].document)))
+    cues = np.vstack([np.column_stack(list(_rule_cues(e.document).values())) for e in extracts])
+    stands_in = np.concatenate([find_sections(e.document) for e in extracts])
+    labels = np.concatenate([e.labels for e in extracts])
+    weights = []
+    for section in SECTIONS:
+        rows, kept = cues[stands_in == section], labels[stands_in == section]
+        # Where no summary has this section, a sentence counts under any other.
+        wanted = kept == section if section in labels else kept != LEFT_OUT
+        if not len(rows):
+            weights.append({"late": -1.0})
+            continue
+        effects = np.abs(Ridge().fit(rows, wanted).coef_) * rows.std(axis=0)
+        strongest = np.argsort(-effects, kind="stable")[:rules]
+        tenths = np.round(10 * Ridge().fit(rows[:, strongest], wanted).coef_, 1)
+        weights.append(dict(zip(names[strongest].tolist(), tenths.tolist(), strict=True)))
+    return weights
+
+
+def _rule_cues(document: Document) -> Columns:
+    """The stock phrases, how late in its section a sentence stands, and whether it is a scrap."""
+    phrases = {kind: find_cues(document)[kind] for kind in LEARNT_FROM}
+    late, fragment = surface(document)["place in section"], lengths(document) < 4
+    return phrases | {"late": late, "fragment": fragment}
 
 
 def oracle(extract: Extract) -> Selection:

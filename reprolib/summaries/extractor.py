@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from reprolib.arrays import Array
@@ -13,10 +12,10 @@ from reprolib.errors import InputError
 from reprolib.learning import storage
 from reprolib.learning.context import position
 from reprolib.learning.stacking import fit_first_stage, linear_scores
-from reprolib.learning.tfidf import inverse_document_frequency, tfidf
+from reprolib.learning.tfidf import tfidf
 from reprolib.summaries.cues import LEARNT_FROM, find_cues
 from reprolib.summaries.extracts import Extract
-from reprolib.summaries.features import HASHES, cohesion, phrase_counts, relative_cosines
+from reprolib.summaries.features import cohesion, learn_phrases, phrase_counts, relative_cosines
 from reprolib.summaries.memo import lengths, once_per_document
 from reprolib.summaries.selection import cover
 from reprolib.summaries.summariser import Selection, Summariser, in_sections
@@ -70,15 +69,8 @@ class Extractor(Summariser):
             raise InputError(f"the extractor needs extracts of 2 cases, and got {len(extracts)}")
         super().fit(extracts)
         documents = [extract.document for extract in extracts]
-        uses = np.concatenate([np.unique(phrase_counts(d).indices) for d in documents])
-        cases_using = np.bincount(uses, minlength=HASHES)
-        commonest = np.argsort(-cases_using, kind="stable")[: self.max_terms]
-        self.terms_ = np.sort(commonest[cases_using[commonest] >= 2]).astype(np.int32)
-        if not len(self.terms_):
-            raise InputError("the training cases have no word in common")
-        counts = sparse.vstack([phrase_counts(d) for d in documents], format="csr")[:, self.terms_]
-        self.idf_ = inverse_document_frequency(counts)
-        vectors, targets = tfidf(counts, self.idf_), _targets(extracts)
+        self.terms_, self.idf_, vectors = learn_phrases(documents, self.max_terms)
+        targets = _targets(extracts)
 
         case = np.repeat(np.arange(len(documents)), [len(d.sentences) for d in documents])
         held_out, self.linear_ = fit_first_stage(vectors, targets, case % _FOLDS, penalty=_PENALTY)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reprolib.arrays import Array
+from reprolib.errors import InputError
 from reprolib.learning.context import mean_cosines, neighbour_cosines
 from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfidf
 from reprolib.summaries.memo import lengths, once_per_document, sentence_words
@@ -72,6 +73,21 @@ def phrase_counts(document: Document) -> "csr_matrix":
         return [*plain, *map(" ".join, pairwise(plain)), *openings]
 
     return hashed(map(phrases, roots(document)))
+
+
+def learn_phrases(documents: Sequence[Document], most: int) -> tuple[Array, Array, "csr_matrix"]:
+    """The ``documents``' commonest phrases, up to ``most``; their IDF; the sentences' TF-IDF."""
+    from scipy.sparse import vstack
+
+    uses = np.concatenate([np.unique(phrase_counts(d).indices) for d in documents])
+    cases_using = np.bincount(uses, minlength=HASHES)
+    commonest = np.argsort(-cases_using, kind="stable")[:most]
+    terms = np.sort(commonest[cases_using[commonest] >= 2]).astype(np.int32)
+    if not len(terms):
+        raise InputError("the training cases have no word in common")
+    counts = vstack([phrase_counts(d) for d in documents], format="csr")[:, terms]
+    idf = inverse_document_frequency(counts)
+    return terms, idf, tfidf(counts, idf)
 
 
 @once_per_document

@@ -27,11 +27,16 @@ class Prodsum(Summariser):
     Args:
         features: Which of ``GROUPS`` to use. The paper's "content" is ``tfidf`` and ``vocabulary``.
         bins: Each feature is cut into this many ranges, of equally many training sentences.
+        cutoffs: Give each section the cut-off that as many training sentences pass as are filed
+            under it. The paper takes the likeliest class, which can leave a section empty.
     """
 
-    def __init__(self, *, features: Sequence[str] = GROUPS, bins: int = 10) -> None:
+    def __init__(
+        self, *, features: Sequence[str] = GROUPS, bins: int = 10, cutoffs: bool = False
+    ) -> None:
         self.features = features
         self.bins = bins
+        self.cutoffs = cutoffs
 
     def fit(self, extracts: Sequence[Extract]) -> Self:
         """Learn the vocabulary, the bins and the classifier."""
@@ -52,8 +57,11 @@ class Prodsum(Summariser):
         for number, column in enumerate(table.T):
             if len(values := np.unique(column)) <= self.bins:  # rare values keep their own bin
                 self.edges_[number] = values
-        self.bayes_ = CategoricalNB(min_categories=self.bins + 1)
-        self.bayes_.fit(self._binned(table), np.concatenate([e.labels for e in extracts]))
+        binned, labels = self._binned(table), np.concatenate([e.labels for e in extracts])
+        self.bayes_ = CategoricalNB(min_categories=self.bins + 1).fit(binned, labels)
+        descending = -np.sort(-self.bayes_.predict_proba(binned), axis=0)
+        filed = self.bayes_.class_count_.astype(int)
+        self.cutoffs_ = descending[filed - 1, np.arange(len(filed))]
         return self
 
     def predict_proba(self, document: Document) -> Array:
@@ -64,9 +72,11 @@ class Prodsum(Summariser):
         return np.asarray(self.predict_proba(document) @ (self.bayes_.classes_ != LEFT_OUT))
 
     def select(self, document: Document, *, words: float | None = None) -> Selection:
-        """Without ``words``, each sentence gets its likeliest class, as in the paper."""
+        """Without ``words``, each sentence is kept or left out on its own, as in the paper."""
         chances, classes = self.predict_proba(document), self.bayes_.classes_
         kept = classes != LEFT_OUT
+        if self.cutoffs:  # a section now beats "left out" wherever it reaches its cut-off
+            chances = np.where(kept, chances / self.cutoffs_, 1 - 1e-9)
         if words is None:
             chosen = np.flatnonzero(kept[chances.argmax(axis=1)]).tolist()
         else:

@@ -1,13 +1,17 @@
 """Summarise cases that a summariser has not seen, and score the summaries."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import repeat
 
+import numpy as np
 import pandas as pd
 
-from reprolib.evaluation import case_folds, out_of_fold
+from reprolib.arrays import Array
+from reprolib.evaluation import Estimate, bootstrap, case_folds, f1_from_counts, out_of_fold
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.rouge_scores import rouge
+from reprolib.summaries.rouge_scores import VARIANTS, rouge
 from reprolib.summaries.structure import SECTIONS
 from reprolib.summaries.summariser import Selection, Summariser
 
@@ -42,21 +46,44 @@ def held_out(
     return [selections[row] for row in range(len(extracts))]
 
 
-def score_summaries(extracts: Sequence[Extract], selections: Sequence[Selection]) -> pd.DataFrame:
+def score_summaries(
+    extracts: Sequence[Extract],
+    selections: Sequence[Selection],
+    *,
+    variants: Sequence[str] = VARIANTS,
+) -> pd.DataFrame:
     """A row a case: its ROUGE F1 scores, its sentence-selection F1, and counts by section.
 
     Args:
         extracts: The reference summaries. English is stemmed.
         selections: Ours, in the same order. For each section, ``hits`` counts the sentences that
             both put under it, ``true`` the reference's and ``chosen`` ours; they add up over cases.
+            The counts for ``any`` ignore the sections.
+        variants: Which ROUGE scores to work out. They take most of the time.
     """
-    return pd.DataFrame(map(_score, extracts, selections))
+    return pd.DataFrame(map(_score, extracts, selections, repeat(variants)))
 
 
-def _score(extract: Extract, selection: Selection) -> dict[str, float | str]:
+def weighted_f1(scores: pd.DataFrame, sections: Sequence[str] = SECTIONS) -> Estimate:
+    """The paper's measure of a system's ``scores``: F1 in the ``sections``, weighted by size."""
+    return bootstrap(section_counts(scores, sections), partial(f1_from_counts, average="weighted"))
+
+
+def section_counts(scores: pd.DataFrame, sections: Sequence[str]) -> Array:
+    """Cases x ``sections`` x (hits, true, chosen), from :func:`score_summaries`'s ``scores``."""
+    columns = [f"{section} {kind}" for section in sections for kind in ("hits", "true", "chosen")]
+    return np.reshape(scores[columns].to_numpy(float), (-1, len(sections), 3))
+
+
+def _score(
+    extract: Extract, selection: Selection, variants: Sequence[str]
+) -> dict[str, float | str]:
     document, chosen = extract.document, sorted(selection)
     summary = [document.sentences[position].text for position in chosen]
-    scores = rouge(extract.sentences, summary, stemmed=document.language == "en")
+    stemmed = document.language == "en"
+    scores = (
+        rouge(extract.sentences, summary, variants=variants, stemmed=stemmed) if variants else {}
+    )
     hits = sum(extract.labels[position] != LEFT_OUT for position in chosen)
     row: dict[str, float | str] = {
         "case": document.id,
@@ -64,6 +91,7 @@ def _score(extract: Extract, selection: Selection) -> dict[str, float | str]:
         "selection F1": 2 * hits / max(len(chosen) + extract.chosen.sum(), 1),
         "length": lengths(document)[chosen].sum() / max(extract.words, 1),
     }
+    row |= {"any hits": hits, "any true": extract.chosen.sum(), "any chosen": len(chosen)}
     for section in SECTIONS:
         ours = [position for position in chosen if selection[position] == section]
         row[f"{section} hits"] = sum(extract.labels[position] == section for position in ours)

@@ -19,7 +19,9 @@ from reprolib.summaries import (
     oracle,
     reference_extract,
 )
+from reprolib.summaries.baselines import choose_weights
 from reprolib.summaries.features import topics
+from reprolib.summaries.linear import Linear
 from reprolib.summaries.scoring import held_out, score_summaries
 from reprolib.summaries.selection import cover
 from reprolib.text import Document, Span
@@ -31,6 +33,8 @@ SYSTEMS = [
     SectionLead(),
     CuePhrases(),
     Prodsum(),
+    Prodsum(cutoffs=True),
+    Linear(),
     Extractor(anchors=100),
 ]
 
@@ -193,3 +197,29 @@ def test_a_headnote_is_filed_under_the_papers_sections():
     assert reference_extract(case).labels == ("context", "left out", "context", "conclusion")
     assert reference_extract(case).sections[-1] == "reasoning"
     assert len(reference_extract(case, without=["dissent"]).sentences) == 3
+
+
+def test_cutoffs_fill_a_section_that_is_never_the_likeliest_class():
+    def case(kept):
+        document = Document.from_sentences([f"Sentence number {n} is here." for n in range(12)])
+        bold = tuple(Span(s.start, s.end, "bold") for s in document.sentences[:3])
+        document = replace(document, emphasis=bold)
+        return Extract.from_summary(document, [document.texts[kept]], ["reasoning"])
+
+    cases = [case(n % 3) for n in range(9)]  # a bold sentence is kept one time in three
+    paper, ours = (Prodsum(features=["emphasis"], cutoffs=c).fit(cases) for c in (False, True))
+    assert paper.select(cases[0].document) == {}
+    assert ours.select(cases[0].document) == dict.fromkeys(range(3), "reasoning")
+
+
+def test_chosen_weights_follow_the_court_where_written_ones_do_not():
+    def case(place):
+        lines = [f"In my view point {n} is sound." for n in range(8)]
+        lines[place] = "The witness is not to be believed."
+        document = Document.from_sentences(["This appeal is late.", *lines, "Costs are due."])
+        return Extract.from_summary(document, [lines[place]], ["reasoning"])
+
+    cases, unseen = [case(n) for n in (1, 2, 3, 5, 6)], case(4).document
+    tuned = CuePhrases(weights=choose_weights(cases)).fit(cases)
+    assert list(tuned.select(unseen)) == [5]
+    assert 5 not in CuePhrases().fit(cases).select(unseen)
