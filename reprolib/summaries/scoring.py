@@ -1,14 +1,15 @@
 """Summarise cases that a summariser has not seen, and score the summaries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 import pandas as pd
 
 from reprolib.arrays import Array
 from reprolib.evaluation import Estimate, bootstrap, case_folds, f1_from_counts, out_of_fold
+from reprolib.evaluation.splits import Fold
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.memo import lengths
 from reprolib.summaries.rouge_scores import VARIANTS, rouge
@@ -33,17 +34,49 @@ def held_out(
         same_length: Whether the budget is the reference's word count, or the summariser's own.
         random_state: Seeds the folds.
     """
+    cases = [extract.document.id or n for n, extract in enumerate(extracts)]
+    splits = case_folds(cases, folds, random_state=random_state)
+    selections = _summarise_folds(summariser, extracts, splits, same_length)
+    by_row = dict(zip(_tested(splits), selections, strict=True))
+    return [by_row[row] for row in range(len(extracts))]
 
+
+def compare(
+    systems: Mapping[str, Summariser],
+    extracts: Sequence[Extract],
+    folds: Sequence[Fold],
+    *,
+    same_length: bool = False,
+    variants: Sequence[str] = (),
+) -> pd.DataFrame:
+    """The tables of :func:`score_summaries` for several systems, indexed by system and row.
+
+    Args:
+        systems: The summarisers by name. Each is copied for each fold.
+        extracts: The cases, with their reference summaries.
+        folds: The rows to train on and the rows to test on, for each fold.
+        same_length: Whether the budget is the reference's word count, or the summariser's own.
+        variants: Which ROUGE scores to work out.
+    """
+    rows, tables = _tested(folds), {}
+    for name, system in systems.items():
+        selections = _summarise_folds(system, extracts, folds, same_length)
+        table = score_summaries([extracts[row] for row in rows], selections, variants=variants)
+        tables[name] = table.set_axis(rows).sort_index()
+    return pd.concat(tables)
+
+
+def _summarise_folds(
+    summariser: Summariser, extracts: Sequence[Extract], folds: Sequence[Fold], same_length: bool
+) -> list[Selection]:
     def select(fitted: Summariser, unseen: Sequence[Extract]) -> list[Selection]:
         return [fitted.select(e.document, words=e.words if same_length else None) for e in unseen]
 
-    cases = [extract.document.id or n for n, extract in enumerate(extracts)]
-    splits = case_folds(cases, folds, random_state=random_state)
-    by_fold = out_of_fold(summariser, extracts, folds=splits, predict=select)
-    selections: dict[int, Selection] = {}
-    for (_, test), found in zip(splits, by_fold, strict=True):
-        selections.update(zip(test, found, strict=True))
-    return [selections[row] for row in range(len(extracts))]
+    return list(chain(*out_of_fold(summariser, extracts, folds=folds, predict=select)))
+
+
+def _tested(folds: Sequence[Fold]) -> list[int]:
+    return [int(row) for _, test in folds for row in test]
 
 
 def score_summaries(

@@ -6,6 +6,7 @@ from sklearn.base import clone
 
 from reprolib import corpora
 from reprolib.errors import InputError
+from reprolib.evaluation import case_folds
 from reprolib.summaries import (
     CuePhrases,
     Extract,
@@ -22,7 +23,7 @@ from reprolib.summaries import (
 from reprolib.summaries.baselines import choose_weights
 from reprolib.summaries.features import topics
 from reprolib.summaries.linear import Linear
-from reprolib.summaries.scoring import held_out, score_summaries
+from reprolib.summaries.scoring import compare, held_out, score_summaries
 from reprolib.summaries.selection import cover
 from reprolib.text import Document, Span
 
@@ -223,3 +224,10 @@ def test_chosen_weights_follow_the_court_where_written_ones_do_not():
     tuned = CuePhrases(weights=choose_weights(cases)).fit(cases)
     assert list(tuned.select(unseen)) == [5]
     assert 5 not in CuePhrases().fit(cases).select(unseen)
+
+
+def test_compare_scores_what_held_out_chooses(extracts):
+    folds = case_folds([extract.document.id for extract in extracts], 3)
+    table = compare({"Bayes": Prodsum()}, extracts, folds, variants=["rouge2"]).loc["Bayes"]
+    expected = score_summaries(extracts, held_out(Prodsum(), extracts), variants=["rouge2"])
+    assert table.to_dict() == expected.to_dict()
