@@ -124,7 +124,7 @@ class CuePhrases(SectionLead):
         weights = self.weights or [{"late": -1, "fragment": -3, **own} for own in self.WEIGHTS]
         cues = _rule_cues(document)
         by_section = [sum(weight * cues[cue] for cue, weight in own.items()) for own in weights]
-        return np.asarray(np.choose(surface(document)["section"], by_section))
+        return np.asarray(np.choose(surface(document)["section"], np.array(by_section)))
 
 
 def choose_weights(extracts: Sequence[Extract], *, rules: int = 8) -> list[dict[str, float]]:
