@@ -12,7 +12,6 @@ from itertools import pairwise
 from math import ceil
 
 import numpy as np
-from scipy.special import softmax
 
 from reprolib.arrays import Array
 
@@ -38,14 +37,21 @@ class Network:
 
     def predict_proba(self, features: Array) -> Array:
         """A row of probabilities for each sentence of one document."""
-        scores, _ = self._forward(features, np.empty_like(self.weights), noise=None)
-        return np.asarray(softmax(scores.astype(float), axis=1))
+        return softmax(self.scores(features).astype(float), axis=1)
+
+    def scores(self, features: Array) -> Array:
+        """The last layer's output for each sentence of one document."""
+        return self._forward(features, np.empty_like(self.weights), noise=None)[0]
+
+    def error(self, scores: Array, targets: Array) -> Array:
+        """The cross-entropy's gradient in the scores. An unlabelled row's target is all zero."""
+        return np.asarray(softmax(scores, axis=1) * targets.sum(axis=1, keepdims=True) - targets)
 
     def gradient(self, features: Array, targets: Array, noise: Array | None = None) -> Array:
-        """The gradient of one document's cross-entropy. An unlabelled row's target is all zero."""
+        """The gradient of one document's loss in the weights."""
         gradient = np.empty_like(self.weights)
         scores, backward = self._forward(features, gradient, noise)
-        backward(softmax(scores, axis=1) * targets.sum(axis=1, keepdims=True) - targets)
+        backward(self.error(scores, targets))
         return gradient
 
     def fit(
@@ -117,6 +123,12 @@ class Network:
             return back_first(error * (first > 0))
 
         return scores, backward
+
+
+def softmax(scores: Array, axis: int) -> Array:
+    """Scores as probabilities that add up to 1 along an axis. SciPy's is slow to import."""
+    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=axis, keepdims=True))
 
 
 def _dense(inputs: Array, layer: Array, gradient: Array, mask: Array | None) -> Step:

@@ -3,20 +3,25 @@
 ``scoring`` cross-validates summarisers, and ``report`` writes a summary's page.
 """
 
-from reprolib.summaries.baselines import (
-    CuePhrases,
-    Lead,
-    LexRank,
-    RandomSentences,
-    SectionLead,
-    oracle,
-)
-from reprolib.summaries.extractor import Extractor
-from reprolib.summaries.extracts import SECTION_OF, Extract, reference_extract
-from reprolib.summaries.prodsum import Prodsum
-from reprolib.summaries.rouge_scores import rouge
-from reprolib.summaries.structure import SECTIONS, find_sections
-from reprolib.summaries.summary import Summary, find_roles, from_triple, summarize
+from typing import TYPE_CHECKING
+
+from reprolib.lazy import late_imports
+
+if TYPE_CHECKING:
+    from reprolib.summaries.baselines import (
+        CuePhrases,
+        Lead,
+        LexRank,
+        RandomSentences,
+        SectionLead,
+        oracle,
+    )
+    from reprolib.summaries.extractor import Extractor
+    from reprolib.summaries.extracts import SECTION_OF, Extract, reference_extract
+    from reprolib.summaries.prodsum import Prodsum
+    from reprolib.summaries.rouge_scores import rouge
+    from reprolib.summaries.structure import SECTIONS, find_sections
+    from reprolib.summaries.summary import Summary, find_roles, from_triple, summarize
 
 __all__ = [
     "SECTIONS",
@@ -38,3 +43,8 @@ __all__ = [
     "rouge",
     "summarize",
 ]
+__getattr__ = late_imports(
+    __name__,
+    __all__,
+    ["summary", "baselines", "extractor", "extracts", "prodsum", "rouge_scores", "structure"],
+)

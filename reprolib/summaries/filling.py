@@ -7,7 +7,6 @@ import numpy as np
 from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.selection import cover
 from reprolib.summaries.structure import (
     CONCLUSION,
     CONTEXT,
@@ -35,6 +34,8 @@ def fill_sections(
 
     Only a ``thorough`` summary fills its budget with sentences that an editor would hardly take.
     """
+    from reprolib.summaries.selection import cover  # it needs SciPy, which a triple does not
+
     sizes, sections = lengths(document), np.array(find_sections(document))
     homes = zip(triple.values(), (INTRODUCTION, REASONING, CONCLUSION), strict=True)
     chosen = {position: section for position, section in homes if position is not None}

@@ -1,4 +1,4 @@
-"""The extractor that ships with the package, and its recipe."""
+"""The extractor and the ranker that ship with the package, and their recipes."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reprolib.summaries.extractor import Extractor
 from reprolib.summaries.extracts import Extract, reference_extract
+from reprolib.summaries.triple import ranker
 from reprolib.text import Document
 
 PATH = Path(__file__).with_name("extractor.npz")
@@ -35,6 +36,22 @@ def _in_common_terms(extract: Extract) -> Extract:
 
 
 def remake(out: Path, *, sample: bool = False) -> None:
-    """Fit the extractor again and write it to ``out``; ``sample`` tries it on fictional cases."""
+    """Fit both models again, and write the extractor to ``out``.
+
+    Args:
+        out: Unless this is the shipped extractor, the ranker goes beside it as ``*.ranker.npz``.
+        sample: Whether to try the recipes on fictional cases.
+    """
+    is_shipped = out.resolve() == PATH.resolve()
+    remake_ranker(ranker.PATH if is_shipped else out.with_suffix(".ranker.npz"), sample=sample)
     extracts = [_in_common_terms(reference_extract(case)) for case in training_cases(sample=sample)]
     Extractor(max_terms=30_000, anchors=1200).fit(extracts).save(out)
+
+
+def remake_ranker(out: Path, *, sample: bool = False) -> None:
+    """Fit the ranker on every labelled decision, or on the ``sample``, and write it to ``out``."""
+    from reprolib import corpora
+    from reprolib.summaries.triple.training import examples_of, fit_ranker
+
+    cases = [*corpora.many_courts(sample=sample), *corpora.scc_triples(sample=sample)]
+    fit_ranker([example for case in cases for example in examples_of(case)]).save(out)

@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.roles import ContextModel, default_model
 from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.shipped import default_extractor
 from reprolib.summaries.structure import SECTIONS
-from reprolib.summaries.triple import find_triple
+from reprolib.summaries.triple.choice import find_triple, reasons_to_check
+from reprolib.summaries.triple.ranker import default_ranker
 from reprolib.summaries.voices import find_court
 from reprolib.text import Document
 from reprolib.text.citing import paragraph_numbers
 from reprolib.text.labels import ROLES, is_role
 from reprolib.text.rulings import Outcome
+
+if TYPE_CHECKING:
+    from reprolib.roles import ContextModel
 
 Style = Literal["triple", "sections"]
 # Without a budget, a summary by sections is this share of the decision, within these word counts.
@@ -88,7 +91,7 @@ def summarize(
     *,
     style: Style = "triple",
     words: int | None = None,
-    model: ContextModel | None = None,
+    model: "ContextModel | None" = None,
 ) -> Summary:
     """Summarise an English or French decision.
 
@@ -117,33 +120,37 @@ def summarize(
         raise InputError(f"a summary needs at least 1 word, not {words}")
     if not document.sentences:
         raise InputError(f"{document.id or 'the decision'}: there is no sentence to summarise")
-    knows_language = model is not None or document.language == "en"
-    model = model or default_model()
-    probabilities = model.predict_proba([document])[0] * knows_language
-    chances = dict(zip(map(str, model.classes_), probabilities.T, strict=True))
-    salience = default_extractor().scores(document)
     budget = float(words or np.inf)
     if style == "sections" and words is None:
         budget = np.clip(SHARE * lengths(document).sum(), FEWEST_WORDS, MOST_WORDS)
+    roles = None
+    if model is not None:
+        [probabilities] = model.predict_proba([document])
+        chances = dict(zip(map(str, model.classes_), probabilities.T, strict=True))
+        roles = {label.strip().lower(): column for label, column in chances.items()}
+        if not all(role in roles for role in ROLES):
+            labels, salience = model.decide(probabilities).astype(str), _salience(document)
+            ranking = {label: chances[label] + salience for label in chances if is_role(label)}
+            chosen = fill_labels(document, labels, ranking, budget, one_each=style == "triple")
+            return _summary(document, style, tuple(ranking), chosen, words)
 
-    roles = {label.strip().lower(): column for label, column in chances.items()}
-    if not all(role in roles for role in ROLES):
-        labels = model.decide(probabilities).astype(str)
-        sections = tuple(label for label in chances if is_role(label))
-        ranking = {label: chances[label] + salience for label in sections}
-        chosen = fill_labels(document, labels, ranking, budget, one_each=style == "triple")
-    elif style == "triple":
-        triple = find_triple(document, roles, salience, words=budget)
-        sections, chosen = ROLES, {n: role for role, n in triple.items() if n is not None}
-    else:
-        triple = find_triple(document, roles, salience, words=words or np.inf)
-        if words is None:  # French sentences can be longer than a whole English summary
-            core = lengths(document)[[n for n in triple.values() if n is not None]].sum()
-            budget = max(budget, 1.5 * core)
-        sections = SECTIONS
-        chosen = fill_sections(document, triple, salience, budget, thorough=bool(words))
+    triple = find_triple(document, default_ranker(), words=words or np.inf, roles=roles)
+    check = reasons_to_check(document, triple, default_ranker())
+    chosen = {index: role for role, index in triple.chosen.items() if index is not None}
+    if style == "triple":
+        return _summary(document, style, ROLES, chosen, words, check)
+    if words is None:  # French sentences can be longer than a whole English summary
+        budget = max(budget, 1.5 * lengths(document)[list(chosen)].sum())
+    chosen = fill_sections(
+        document, triple.chosen, _salience(document), budget, thorough=bool(words)
+    )
+    return _summary(document, style, SECTIONS, chosen, words, check)
 
-    return _summary(document, style, sections, chosen, words)
+
+def _salience(document: Document) -> Array:
+    from reprolib.summaries.shipped import default_extractor  # it is slow to import
+
+    return default_extractor().scores(document)
 
 
 def from_triple(
@@ -165,14 +172,21 @@ def find_roles(document: Document) -> tuple[list[str], list[float]]:
 
     The three sentences of the ``document``'s triple have their roles in it.
     """
+    from reprolib.roles import default_model  # it is slow to import
+
     model = default_model()
     [probabilities] = model.predict_proba([document])
     labels = model.decide(probabilities).tolist()
-    starts = [sentence.start for sentence in document.sentences]
-    for sentence in summarize(document).sentences if starts else ():
-        labels[starts.index(sentence.start)] = sentence.section
-    columns = np.searchsorted(model.classes_, labels)
-    return labels, probabilities[np.arange(len(labels)), columns].tolist()
+    chances = probabilities[
+        np.arange(len(labels)), np.searchsorted(model.classes_, labels)
+    ].tolist()
+    if document.sentences:
+        triple = find_triple(document, default_ranker())
+        for role, chance in zip(ROLES, default_ranker().chances(triple.scores), strict=True):
+            if (index := triple.chosen[role]) is not None:
+                known = chances[index] if labels[index] == role else 0.0
+                labels[index], chances[index] = role, max(known, float(chance))
+    return labels, chances
 
 
 def _summary(

@@ -45,6 +45,14 @@ _BVA_CHANCES = {
     "L": {"Procedural History": 0.85, "Outcome": 0.04},
 }
 _HEADNOTE_PARTS = dict.fromkeys("FLI", "facts") | {"C": "held", "R": "majority", "D": "dissent"}
+_TRIPLE_ROLES = {"I": "issue", "R": "reason", "C": "conclusion", "d": "outside", "D": "outside"}
+_ANNOCASELAW_TYPES = {
+    "F": "Facts",
+    "L": "Procedural History",
+    "P": "Relevant Precedents",
+    "R": "Application of Law to Facts",
+    "C": "Outcome",
+}
 _LATE_BOUNDARY = 0.2  # the chance that a simulated annotator lets a part run on for a sentence
 _WHIMS = {"A1": 0.0, "A2": 0.15}  # the chance that an expert reverses the choice of a sentence
 _LEAD_IN = re.compile(r"^(?:in (?:my|our) \w+|however|accordingly|but|and|so|yet),? ")
@@ -167,3 +175,30 @@ def uksc_labels() -> Iterator[list[Any]]:
             heading = case.id, meta["year"], meta["title"]
             areas = " , ".join(meta["subjects"])
             yield [*heading, *meta["summary"], meta["outcome"], areas, (case.id,)]
+
+
+def annocaselaw() -> Iterator[Document]:
+    for case in cases():
+        labels = [_ANNOCASELAW_TYPES.get(str(kind)) for kind in case.labels]
+        meta = {"corpus": "annocaselaw", "outcome": case.meta["outcome"]}
+        yield replace(case.with_labels(labels), meta=meta)
+
+
+def many_courts() -> Iterator[Document]:
+    """Every other English decision, and the French ones. ``scc_triples`` has some of the rest."""
+    english = zip(cases()[::2], cycle(["US/TaxCourt", "US/OH-Courts", "US/MN-Courts"]))
+    french = zip(cases("fr"), cycle(["FR/CASS", "FR/CouncilState"]))
+    for case, collection in [*english, *french]:
+        meta = {"corpus": "many-courts", "outcome": case.meta["outcome"]}
+        yield replace(_with_triples(case), meta=meta | {"collection": collection})
+
+
+def scc_triples() -> Iterator[Document]:
+    for case, report in list(zip(cases(), scc(), strict=True))[1::4]:
+        yield replace(report, annotations=_with_triples(case).annotations)
+
+
+def _with_triples(case: Document) -> Document:
+    chosen = (s for s in case.sentences if s.label in _TRIPLE_ROLES)
+    spans = tuple(Span(s.start, s.end, _TRIPLE_ROLES[str(s.label)]) for s in chosen)
+    return replace(case.with_labels(None), annotations=spans)

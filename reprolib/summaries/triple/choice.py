@@ -1,0 +1,111 @@
+"""From the ranker's scores to three sentences, and to the reasons for checking them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from reprolib.arrays import Array
+from reprolib.summaries.memo import lengths
+from reprolib.summaries.triple.features import view
+from reprolib.summaries.triple.ranker import Ranker
+from reprolib.summaries.voices import find_court, quoted
+from reprolib.text import Document
+from reprolib.text.labels import ROLES
+from reprolib.text.rulings import dispositions, states_ruling
+from reprolib.text.voices import REPORTS_ARGUMENT
+
+NONE_FOUND = -1.0  # the score that a sentence must beat
+_QUOTED_RULING = 2.0  # what the sentence that `outcome` quotes gains as the Conclusion
+_LONGEST_LEAD_IN = 8  # words, as in "For these reasons, the Court:"
+_SURE_ENOUGH = 0.5  # the chance that all three are acceptable, below which a triple is flagged
+_DOUBTFUL = _SURE_ENOUGH ** (1 / len(ROLES))  # so a flagged triple has a role below this
+_OPPOSITE = {"allow": "dismiss", "dismiss": "allow"}
+
+
+class Triple(NamedTuple):
+    """For each role, its sentence's index or None, and that sentence's score."""
+
+    chosen: dict[str, int | None]
+    scores: Array
+
+
+def find_triple(
+    document: Document,
+    ranker: Ranker,
+    *,
+    words: float = np.inf,
+    roles: Mapping[str, Array] | None = None,
+) -> Triple:
+    """Choose a decision's Issue, Reason and Conclusion.
+
+    Args:
+        document: The decision.
+        ranker: The model that scores its sentences.
+        words: The most words that the three may have. The Conclusion gets its share first.
+        roles: Each sentence's chance of each role by a user's model, which sways the ranking.
+    """
+    scores = ranker.scores(view(document))
+    if roles:
+        chances = np.column_stack([roles[role] for role in ROLES]).clip(0.01, 0.99)
+        scores += np.log(chances / (1 - chances))
+    return choose(document, scores, words=words)
+
+
+def choose(document: Document, scores: Array, *, words: float = np.inf) -> Triple:
+    """The best sentence for each role that speaks for the court. None serves twice."""
+    ruling, sizes = find_court(document).ruling, lengths(document)
+    scores = scores.copy()
+    for row in np.flatnonzero(sizes[:-1] <= _LONGEST_LEAD_IN):
+        if document.sentences[row].text.endswith(":"):  # it only announces the next sentence
+            scores[row], scores[row + 1] = -np.inf, scores[row : row + 2].max(axis=0)
+    scores[~may_be_chosen(document)] = -np.inf
+    if ruling.evidence:
+        row = document.sentences.index(ruling.evidence)
+        scores[row, -1] = max(scores[row, -1] + _QUOTED_RULING, NONE_FOUND + 0.1)
+    chosen: dict[str, int | None] = dict.fromkeys(ROLES)
+    best = np.full(len(ROLES), NONE_FOUND)
+    for role in ("conclusion", "issue", "reason"):
+        column = ROLES.index(role)
+        own = scores[:, column]
+        for index in np.argsort(-own, kind="stable")[: (own > NONE_FOUND).sum()].tolist():
+            is_free = sizes[index] <= words and index not in chosen.values()
+            if is_free and not _would_mislead(document, index, role):
+                chosen[role], best[column] = index, own[index]
+                words -= sizes[index]
+                break
+    return Triple(chosen, best)
+
+
+def may_be_chosen(document: Document) -> Array:
+    """Whether each sentence is the majority's, and no footnote."""
+    notes = [document.paragraphs[sentence.paragraph].note for sentence in document.sentences]
+    return np.asarray(find_court(document).majority & ~np.array(notes))
+
+
+def _would_mislead(document: Document, index: int, role: str) -> bool:
+    """Whether a sentence is a quoted Reason, or a Conclusion that is not the court's outcome."""
+    ruling, sentence = find_court(document).ruling, document.sentences[index]
+    if role == "reason":
+        return bool(quoted(document)[index])
+    if role == "issue" or sentence == ruling.evidence:
+        return False
+    found = dispositions(sentence.text)
+    for_the_loser = {each.outcome for each in found} == {_OPPOSITE.get(ruling.outcome)}
+    is_reported = REPORTS_ARGUMENT.search(sentence.text) or (found and not ruling.evidence)
+    return for_the_loser or bool(is_reported and not states_ruling(sentence.text))
+
+
+def reasons_to_check(document: Document, triple: Triple, ranker: Ranker) -> list[str]:
+    """Why a reader should check this triple: nothing, if it is more likely right than wrong."""
+    chances = ranker.chances(triple.scores)
+    reasons = []
+    if chances.prod() < _SURE_ENOUGH:
+        for role, chance in zip(ROLES, chances, strict=True):
+            if triple.chosen[role] is None:
+                reasons.append(f"no {role.title()} was found")
+            elif chance < _DOUBTFUL:
+                reasons.append(f"the {role.title()} is uncertain")
+    if find_court(document).ruling.outcome == "unknown":
+        reasons.append("the outcome could not be read")
+    return reasons
