@@ -16,6 +16,7 @@ from reprolib.text.opinions import with_opinions
 SUFFIXES = (".txt", ".text", ".md", ".html", ".htm", ".xhtml", ".xml", ".docx", ".pdf")
 MAX_DECISION_BYTES = 100 * MB
 MAX_CHARACTERS = 10_000_000
+MAX_SENTENCES = 150_000
 
 _PROLOGUE = r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).){0,2000}-->\s*)*"
 _HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|(?:html|head|body|meta|div|p|h1)[\s>])")
@@ -29,6 +30,7 @@ _APPEARANCE = re.compile(
     r"(?i)\(instructed by|^(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
     r"|^(?:this )?judgment was handed down"
 )
+_CLOSED_LINE = re.compile(r"[.?!]\r?\n")
 _LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_JUDGES_LINE = 250
 
@@ -45,7 +47,7 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     """
     path = Path(path)
     content = _file_content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
-    return _document(content, path, id=path.stem, lines=lines)
+    return _checked_document(content, path, id=path.stem, lines=lines)
 
 
 def parse_decision(text: str, *, id: str = "text", lines: bool = False) -> Document:
@@ -59,7 +61,18 @@ def parse_decision(text: str, *, id: str = "text", lines: bool = False) -> Docum
     if len(text) > MAX_DECISION_BYTES:
         _check_length(len(text), id)
     text = _UNWRITABLE.sub(" ", text.removeprefix("\ufeff"))
-    return _document(_text_content(text, id), id, id=id, lines=lines)
+    return _checked_document(_text_content(text, id), id, id=id, lines=lines)
+
+
+def _checked_document(
+    content: str | Iterable[Block], path: str | Path, *, id: str, lines: bool
+) -> Document:
+    if isinstance(content, str):
+        _check_length(len(content), path)
+        _check_sentences(len(_CLOSED_LINE.findall(content)), path)  # a quick count of the fewest
+    document = _document(content, path, id=id, lines=lines)
+    _check_sentences(len(document.sentences), path)
+    return document
 
 
 def _document(
@@ -67,7 +80,6 @@ def _document(
 ) -> Document:
     is_plain = isinstance(content, str)
     if isinstance(content, str):
-        _check_length(len(content), path)
         opinions = with_opinions(Document(id, content)).opinions
         headings = [opinion.start for opinion in opinions if opinion.judge]
         layout = Layout(content, split_paragraphs(content, headings=headings), [])
@@ -103,9 +115,15 @@ def _check_length(characters: int, path: str | Path) -> None:
         raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
 
 
+def _check_sentences(sentences: int, path: str | Path) -> None:
+    if sentences > MAX_SENTENCES:
+        raise InputError(f"{path}: the text is past the limit of {MAX_SENTENCES:,} sentences")
+
+
 def _within_limit(blocks: Iterable[Block], path: str | Path) -> Iterator[Block]:
     characters = 0
-    for block in blocks:
+    for count, block in enumerate(blocks, start=1):
+        _check_sentences(count, path)
         characters += sum(len(run.text) for run in block.runs)
         _check_length(characters, path)
         yield block

@@ -56,21 +56,29 @@ def decode(data: bytes, name: str | Path, *, encoding: str | None = None) -> str
     >>> decode(b"rejet\xe9\r\n", "ruling.txt")
     'rejeté\r\n'
     """
-    if data in (
-        b"",
-        b"\xef\xbb\xbf",
-        b"\xff\xfe",
-        b"\xfe\xff",
-    ):  # empty, which UnicodeDammit misreads
+    if data in (b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"):  # UnicodeDammit misreads these
         return ""
     encodings = ["utf-8", *filter(None, [encoding]), "windows-1252"]
     # Pages that declare Latin-1 are in Windows-1252, and browsers read them so.
-    text = UnicodeDammit(
-        data, user_encodings=encodings, exclude_encodings=["iso-8859-1"]
-    ).unicode_markup
+    decoded = UnicodeDammit(data, user_encodings=encodings, exclude_encodings=["iso-8859-1"])
+    text = decoded.unicode_markup
     if text is None or text.count("\0") * 1000 > len(text):
         raise InputError(f"{name}: this is not a text file (if it should be, save it as UTF-8)")
+    if not str(decoded.original_encoding).startswith("utf"):
+        _refuse_damaged_utf8(data, name)
     return text.replace("\0", " ")  # text copied out of a PDF can hold a few stray ones
+
+
+def _refuse_damaged_utf8(data: bytes, name: str | Path) -> None:
+    """Another encoding would garble every accent of a file that is UTF-8 but for stray bytes."""
+    text = data.decode("utf-8", "replace")
+    stray = text.count("\ufffd")
+    accents = len(text) - len(text.encode("ascii", "ignore")) - stray
+    if 0 < stray <= accents:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise InputError(
+            f"{name}: the file is UTF-8 but for a stray byte in line {line}: retype it"
+        )
 
 
 def open_zip(data: bytes, name: str | Path, *, limit: int = MAX_UNPACKED_BYTES) -> zipfile.ZipFile:

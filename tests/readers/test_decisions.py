@@ -2,8 +2,10 @@ import io
 import textwrap
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import docx
+import pypdfium2 as pdfium
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -567,3 +569,142 @@ def test_text_in_memory_is_read_as_a_file_is(tmp_path, text):
     assert document == read_decision(tmp_path / "a.txt")
     assert document.text == "1. It is late.\n\n2. The appeal is dismissed."
     assert parse_decision(text, id="uksc/2031/2.1").id == "uksc/2031/2.1"
+
+
+REASONS = f"<p>1. {LONG} was late.</p><p>2. {LONG} was bad.</p>"
+RULING = "The appeal is dismissed."
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<section id="share-purchase-agreement"><h2>Shares</h2><p>3. {RULING}</p></section>',
+        f'<div id="consent"><p>{RULING}</p></div>',
+        f'<p class="social-security-benefits">{RULING}</p>',
+        f'<div id="rights-of-navigation"><p>3. {RULING}</p></div>',
+        f'<div id="the-sidebar"><h2>The sidebar</h2><p>{RULING}</p></div>',
+        f'<p class="has-footnote">{RULING}</p>',
+        f"<article><footer><p>{RULING}</p></footer></article>",
+        f'<p>{RULING}<div class="share"><a href="/x">Post</a> or print</div>',
+        f'<p>{RULING}<div id="consent"><p>We use cookies. Do you agree?</div>',
+        f'<p>{RULING}<div class="sidebar"><h2>Latest</h2><p>1. An appeal is allowed.</div>',
+        "<p>The appeal is <del>allowed</del> <ins>dismissed</ins>.",
+        "<p>The appeal is <s>allowed</s> <strike>struck</strike> dismissed.",
+        '<p>The appeal is <span style="text-decoration: line-through">allowed</span> dismissed.',
+        "<style>.x{text-decoration:line-through}</style><p>The appeal is <b class=x>not</b> "
+        "dismissed.",
+        f"<style>/* old */ .a, #b {{display: none}}</style><p>{RULING}<p class=a>No.<p id=b>No.",
+        f"<style>.a p {{display:none}}</style><p>{RULING}</p><div class=a><p>No.</div>",
+        f"<style>.a .b {{display:none}}</style><p class=b>{RULING}",
+        f"<style>.a.on {{display:block}} .a {{display:none}}</style><p class='a on'>{RULING}",
+        f"<style>@media print {{ .a {{display:none}} }}</style><p class=a>{RULING}",
+        f"<style>.a {{display:none}}</style><p class=a style='display:block'>{RULING}",
+    ],
+)
+def test_a_page_loses_no_part_of_the_decision_and_gains_none(read, html):
+    assert read(REASONS + html, ".html").texts[-1] == RULING
+
+
+def test_a_page_that_a_script_would_show(read):
+    html = f"<style>#all {{display:none}}</style><div id=all>{REASONS}<p>{RULING}</div>"
+    assert len(read(html, ".html").texts) == 3
+
+
+@pytest.mark.parametrize("tags", ['<font face="Times">', "<span><font size=2><i>"])
+def test_tags_that_are_never_closed(read, tags):
+    texts = read(f"<p>{tags}It was late." * 2100 + f"<p>{RULING}", ".html").texts
+    assert texts == ["It was late."] * 2100 + [RULING]
+
+
+def blank_pdf():
+    pdf = FPDF(unit="pt")
+    pdf.set_font("Times", size=12)
+    pdf.add_page()
+    return pdf
+
+
+def test_struck_words_in_other_formats(read):
+    struck = run("The appeal is ") + run("allowed ", "<w:strike/>") + run("dismissed.")
+    assert read(word_file([struck]), ".docx").text == RULING
+    assert read(AKN.format("<p>The appeal is <del>allowed</del> dismissed.</p>")).text == RULING
+    pdf = blank_pdf()
+    pdf.multi_cell(0, text="The appeal is ~~allowed~~ dismissed.", markdown=True)
+    assert read(bytes(pdf.output()), ".pdf").text == RULING
+
+
+def test_a_text_box_is_read_after_its_paragraph(read):
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run(RULING)}</w:p></w:txbxContent></w:pict></w:r>"
+    content = word_file([run("It was ") + box + run("late.")])
+    assert read(content, ".docx").texts == ["It was late.", RULING]
+
+
+@pytest.mark.parametrize("shown", [0, 90, 180, 270])
+@pytest.mark.parametrize("drawn", [0, 90, 180, 270])
+def test_a_turned_page(read, drawn, shown):
+    pdf = blank_pdf()
+    with pdf.rotation(drawn, 300, 400):
+        for row, line in enumerate([f"1. {LONG}", "was late.", f"2. {RULING}"]):
+            pdf.text(100, 300 + 14 * row, line)
+    document = pdfium.PdfDocument(bytes(pdf.output()))
+    document[0].set_rotation(shown)
+    document.save(data := io.BytesIO())
+    assert read(data.getvalue(), ".pdf").texts == [f"{LONG} was late.", RULING]
+
+
+def test_a_ligature_that_the_font_does_not_name(caplog):
+    text = read_decision(Path(__file__).with_name("unmapped-ligature.pdf")).text
+    assert "harbour office after the first storm. The officer gave" in text
+    assert "does not name some letters" in caplog.text
+
+
+def test_a_broken_word_that_occurs_once(read):
+    pdf = blank_pdf()
+    for row, line in enumerate(["She was en-", "forcing a well-", "known rule."]):
+        pdf.text(72, 72 + 14 * row, line)
+    assert read(bytes(pdf.output()), ".pdf").text == "She was enforcing a well-known rule."
+
+
+@pytest.mark.parametrize(("size", "rule"), [(12, True), (9, True), (9, False)])
+def test_a_footnote_that_runs_over_the_page_splits_no_sentence(read, size, rule):
+    pdf = blank_pdf()
+    pages = [
+        ([f"{LONG} was late.", LONG], "1 See the Act, which"),
+        (["was bad, and so", f"{LONG.lower()} again"], "says so."),
+    ]
+    for body, note in pages:
+        for row, line in enumerate(body):
+            pdf.text(72, 600 + 14 * row, line)
+        if pdf.page == 1:
+            end = 72 + pdf.get_string_width(body[0])
+            pdf.set_font_size(7)
+            pdf.text(end, 596, "1")
+        if rule:
+            pdf.line(72, 680, 216, 680)
+        pdf.set_font_size(size)
+        pdf.text(72, 696, note)
+        pdf.set_font_size(12)
+        pdf.add_page()
+    pdf.text(72, 72, "was void.")
+    assert read(bytes(pdf.output()), ".pdf").texts == [
+        f"{LONG} was late.",
+        f"{LONG} was bad, and so {LONG.lower()} again was void.",
+    ]
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x81", b"\xc3"])
+def test_one_stray_byte_garbles_no_accent(read, mark, stray):
+    with pytest.raises(InputError, match="stray byte in line 2"):
+        read(mark + "La société.\nRejet".encode() + stray)
+
+
+def test_windows_text_that_is_partly_valid_utf8(read):
+    text = "Le moyen est «\xa0rejeté\xa0»."
+    assert read(text.encode("cp1252")).text == text
+
+
+@pytest.mark.parametrize("text", ["No.\n\n" * 9, "It is so. " * 9, "<p>No" * 9])
+def test_the_limit_on_sentences(read, monkeypatch, text):
+    monkeypatch.setattr(decisions, "MAX_SENTENCES", 8)
+    with pytest.raises(InputError, match="limit of 8 sentences"):
+        read(text)

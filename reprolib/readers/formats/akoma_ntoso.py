@@ -8,10 +8,11 @@ from lxml import etree
 from reprolib.errors import InputError
 from reprolib.readers.formats.blocks import Block
 from reprolib.readers.formats.markup import class_rules, tree_blocks
+from reprolib.readers.formats.visibility import unseen
 
 
 def akoma_ntoso_blocks(text: str, path: str | Path) -> Iterator[Block]:
-    """The judgment's blocks, without its metadata, table of contents and footnotes."""
+    """The judgment's blocks, without its metadata, contents, footnotes and struck words."""
     if "<!ENTITY" in text:
         raise InputError(f"{path}: the XML declares entities, which are never loaded or expanded")
     parser = etree.XMLParser(
@@ -33,5 +34,7 @@ def akoma_ntoso_blocks(text: str, path: str | Path) -> Iterator[Block]:
     for element in judgment.iter():
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2] or "span"
     rules = class_rules(sheet.text or "" for sheet in judgment.iter("style"))
+    for element in unseen(judgment):
+        element.clear(keep_tail=True)
     etree.strip_elements(judgment, "meta", "toc", "authorialNote", "noteRef", with_tail=False)
     return tree_blocks(judgment, rules)

@@ -1,18 +1,25 @@
 """A PDF has lines and no paragraphs. Find them again, without page furniture and footnotes."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from pathlib import Path
 
+from simplemma import is_known
+
 from reprolib.readers.formats.blocks import MARKER, PAGE_NUMBER, Block, Run
-from reprolib.readers.formats.pdf_lines import Line, pdf_pages
+from reprolib.readers.formats.pdf_lines import UNKNOWN, Line, pdf_pages
+from reprolib.text import guess_language
 from reprolib.text.abbreviations import NUMBERING
 from reprolib.text.paragraphs import is_closed
 
 _BROWSER_STAMP = re.compile(r"\w+://\S+ \d+/\d+$|\d+/\d+/\d+, \d+:\d\d ")
 _EDGE_LINES = 3
+_NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}(?!\d)|[*†‡])")
+_LIGATURES = ("fi", "ff", "fl", "ffi", "ffl", "ti", "tt", "ft")
+_DAMAGED_WORD = re.compile(rf"(?<![^\W\d])[^\W\d]*{UNKNOWN}[\w{UNKNOWN}]*")
 
 
 def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
@@ -20,10 +27,17 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     pages = _without_furniture(pdf_pages(data, path))
     # The body's type size: a line has a vote for every twenty characters.
     size = _commonest(line.size for page in pages for line in page for _ in line.text[::20])
-    lines = [line for page in pages for line in _without_footnotes(page, size)]
+    lines: list[Line] = []
+    notes: list[Line] = []
+    for page in pages:
+        notes = _footnotes(page, size, last_note=notes[-1] if notes else None)
+        left_out = set(map(id, notes))
+        lines += [line for line in page if id(line) not in left_out]
     if not lines:
         return
-    _mend_line_ends(lines)
+    language = guess_language(" ".join(line.text for line in lines[:200]))
+    _restore_ligatures(lines, language, path)
+    _mend_line_ends(lines, language)
     _overlay_columns(lines)
     left = _left_margin(lines)
     right = sorted(line.right for line in lines)[len(lines) * 9 // 10]
@@ -92,27 +106,72 @@ def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     return [[line for line in page if id(line) not in furniture] for page in pages]
 
 
-def _without_footnotes(page: list[Line], size: float) -> list[Line]:
-    """Footnotes are the small type at the foot, from the first line that opens with a mark.
+def _footnotes(page: list[Line], size: float, *, last_note: Line | None) -> list[Line]:
+    """The lines below a rule, or in small type at the foot, that are notes. From the top down.
 
-    Quotations come in small type too, but no raised number on the page points to them.
+    Quotations come in small type too, but no raised number on the page points to them. A note
+    without a mark carries on from ``last_note``, the last line of the page before.
     """
-    marks = {run.text.strip() for line in page for run in line.runs if "superscript" in run.styles}
-    upwards = sorted(page, key=lambda line: line.y)
-    small = list(takewhile(lambda line: line.size < 0.95 * size, upwards))
-    notes = [line for line in small if re.split(r"(?<=[\d*†])(?!\d)", line.text)[0] in marks]
+    page = sorted(page, key=lambda line: -line.y)
+    cut_off = last_note is not None and not is_closed(last_note.text)
+    ruled = [position for position, line in enumerate(page) if line.below_rule and position]
+    if ruled:
+        above, top = page[: ruled[-1]], page[ruled[-1]]
+        below = [line for line in page[len(above) :] if line.left < max(top.right, top.left + 80)]
+        small = top.size < 0.95 * size
+        pointed_to = _opening_mark(top) in _raised_marks(above)
+        if pointed_to and (small or _raised_marks([top]) or not MARKER.match(top.text)):
+            return below
+        same_type = last_note is not None and abs(top.size - last_note.size) < 0.3
+        if same_type and len(ruled) == 1 and (cut_off or small):  # a table has several rules
+            return below
+    marks = _raised_marks(page)
+    upwards = list(takewhile(lambda line: line.size < 0.95 * size, reversed(page)))
+    notes = [line for line in upwards if _opening_mark(line) in marks]
+    if not notes and cut_off and last_note:
+        notes = [line for line in upwards[:1] if abs(line.size - last_note.size) < 0.3]
     if not notes:
-        return page
+        return []
     top = notes[-1]
-    for line in small:  # the end of a note carried over from the page before
+    for line in upwards:  # the end of a note carried over from the page before
         if 0 < line.y - top.y < 2 * line.size and abs(line.size - top.size) < 0.3:
             top = line
-    return [line for line in page if line.y > top.y + 1]
+    return [line for line in page if line.y <= top.y + 1]
 
 
-def _mend_line_ends(lines: list[Line]) -> None:
+def _raised_marks(lines: list[Line]) -> set[str]:
+    raised = (run.text for line in lines for run in line.runs if "superscript" in run.styles)
+    return {mark for text in raised for mark in _NOTE_MARK.findall(text)}
+
+
+def _opening_mark(line: Line) -> str | None:
+    found = _NOTE_MARK.match(line.text)
+    return found[1] if found else None
+
+
+def _restore_ligatures(lines: list[Line], language: str, path: Path) -> None:
+    """Where a font does not name a character, take the ligature that makes a word, and say so."""
+
+    def restored(word: re.Match[str]) -> str:
+        spellings = (word[0].replace(UNKNOWN, ligature) for ligature in _LIGATURES)
+        return next((spelt for spelt in spellings if is_known(spelt, language)), word[0])
+
+    damaged = [line for line in lines if UNKNOWN in line.text]
+    for line in damaged:
+        line.runs = [Run(_DAMAGED_WORD.sub(restored, text), styles) for text, styles in line.runs]
+    if damaged:
+        logging.getLogger(__name__).warning(
+            "%s: the font does not name some letters, first on page %d: they are read as the "
+            "ligature that makes a word, or else as %s",
+            *(path, damaged[0].page + 1, UNKNOWN),
+        )
+
+
+def _mend_line_ends(lines: list[Line], language: str) -> None:
     """End each line with a space, or take out a hyphen that only the line break put there."""
-    known = Counter(re.findall(r"[^\W\d]+", " ".join(line.text for line in lines).lower()))
+    text = " ".join(line.text for line in lines).lower()
+    known = Counter(re.findall(r"[^\W\d]+", text))
+    compounds = {word for word in re.findall(r"[\w-]+", text) if "-" in word}
     broken = []
     for line, following in pairwise(lines):
         if not re.search(r"\S[-‐/]$", line.text[-2:]) or line.text.endswith((":-", "--")):
@@ -125,7 +184,11 @@ def _mend_line_ends(lines: list[Line]) -> None:
     hyphenates = sum(head + tail in known for _, head, tail in broken) > len(broken) / 4
     tails = Counter(tail for _, _, tail in broken)
     for line, head, tail in broken:
-        if head + tail in known or (hyphenates and known[tail] <= tails[tail]):
+        if head + tail not in known and f"{head}-{tail}" in compounds:
+            continue
+        is_fragment = hyphenates and known[tail] <= tails[tail]
+        is_word = is_known(head + tail, language) and not is_known(f"{head}-{tail}", language)
+        if head + tail in known or is_fragment or is_word:
             line.runs[-1] = Run(line.runs[-1].text[:-1], line.runs[-1].styles)
 
 

@@ -22,8 +22,11 @@ MAX_PAGES = 5000
 
 # PDFium marks a hyphen at the end of a line with one of these two, and gives no line break.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+UNKNOWN = "\ufffd"  # a character that the font draws and does not name, most often a ligature
+_ODD = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ue000-\uf002\ufffe]")
 _TOKEN = re.compile(r"(?:\d+|\w[^\W\d]*|\S)[\s\x02\ufffe]*")
 _AT_AN_EDGE = re.compile(r"(?<![^\r\n\x02\ufffe])\d{1,4}(?!\S)|(?<= )\d{1,4}(?![^\r\n])")
+_DASHES = re.compile(r"[_—–]{5,}\s*")
 _SCAN_STAMP = 200  # a scanned page can carry this many characters of stamp or header
 _ITALIC_FLAG = 1 << 6
 _MOST_LINES = 300  # on a page
@@ -41,6 +44,7 @@ class Line:
     y: float
     size: float
     upright: bool = True
+    below_rule: bool = False
 
     @property
     def text(self) -> str:
@@ -62,7 +66,7 @@ def pdf_pages(data: bytes, path: Path) -> list[list[Line]]:
             if len(document) > MAX_PAGES:
                 raise InputError(f"{path}: the PDF has more than the limit of {MAX_PAGES:,} pages")
             for number, page in enumerate(document):
-                characters = page.get_textpage()
+                characters = _upright_characters(page)
                 whole = _text(characters)
                 text = _without_line_numbers(whole, characters, expected=numbered)
                 numbered = text != whole
@@ -82,6 +86,26 @@ def pdf_pages(data: bytes, path: Path) -> list[list[Line]]:
     return pages
 
 
+def _upright_characters(page: Any) -> Any:
+    """The page's characters, after turning it so that most of them run from left to right."""
+    page.set_rotation(0)
+    characters = page.get_textpage()
+    count, matrix, angles = characters.count_chars(), raw.FS_MATRIX(), Counter[int]()
+    for index in range(0, count, count // 25 + 1):
+        if not raw.FPDFText_IsGenerated(characters, index):
+            raw.FPDFText_GetMatrix(characters, index, matrix)
+            angles[round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360] += 1
+    angle = max(angles, key=angles.__getitem__, default=0)
+    if angle not in (90, 180, 270):
+        return characters
+    characters.close()
+    turn = pdfium.PdfMatrix().rotate(angle)
+    left, bottom, *_ = turn.on_rect(*page.get_mediabox())
+    for drawn in list(page.get_objects(max_depth=1)):
+        drawn.transform(turn.translate(-left, -bottom))
+    return page.get_textpage()
+
+
 def _is_picture(page: Any) -> bool:
     boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
@@ -92,8 +116,15 @@ def _text(characters: Any) -> str:
     text: str = characters.get_text_range()
     if len(text) != (count := characters.count_chars()):  # offsets must count as PDFium does
         codes = (raw.FPDFText_GetUnicode(characters, index) for index in range(count))
-        text = "".join(chr(c) if 0 < c < 0xD800 or 0xE000 <= c < 0x110000 else " " for c in codes)
-    return text
+        text = "".join(chr(c) if c < 0xD800 or 0xE000 <= c < 0x110000 else " " for c in codes)
+
+    def named(odd: re.Match[str]) -> str:
+        if raw.FPDFText_IsHyphen(characters, odd.start()) == 1:
+            return odd[0]
+        beside = text[max(0, odd.start() - 1) : odd.end() + 1]
+        return UNKNOWN if any(map(str.isalpha, beside)) else " "
+
+    return _ODD.sub(named, text)
 
 
 def _without_line_numbers(text: str, characters: Any, *, expected: bool) -> str:
@@ -140,6 +171,7 @@ def _lines(page: Any, number: int, characters: Any, text: str) -> Iterator[Line]
     del rules[_MOST_RULES:]
     known: dict[bytes, _Font] = {}
     handle = characters.raw
+    previous, previous_y = "", math.inf
 
     for line in _LINE.finditer(text):
         tokens = list(_TOKEN.finditer(text, *line.span()))
@@ -154,23 +186,38 @@ def _lines(page: Any, number: int, characters: Any, text: str) -> Iterator[Line]
         size = sizes.most_common(1)[0][0]
         main = next(index for index, font in enumerate(fonts) if font.size == size)
         y = _origin(handle, tokens[main].start())[1]
-        underlines = [
-            (left, right) for left, bottom, right in rules if -0.5 < y - bottom < size / 3
+        right = characters.get_charbox(line.start() + len(line[0].rstrip()) - 1)[2]
+        left = _origin(handle, line.start())[0]
+        underlines = [(x0, x1) for x0, height, x1 in rules if -0.5 < y - height < size / 3]
+        strikes = [
+            (x0, x1)
+            for x0, height, x1 in rules
+            if 0.15 < (height - y) / size < 0.45 and left - size < x0 and x1 < right + size
         ]
         runs: list[Run] = []
         for token, (styles, token_size, _) in zip(tokens, fonts, strict=True):
-            if underlines or token_size < 0.85 * size:
+            if underlines or strikes or token_size < 0.85 * size:
                 x, height = _origin(handle, token.start())
+                if any(x0 - 1 <= x < x1 - 1 for x0, x1 in strikes):
+                    continue
                 if height > y + size / 8:
                     styles |= {"superscript"}
-                if any(left - 1 <= x < right - 1 for left, right in underlines):
+                if any(x0 - 1 <= x < x1 - 1 for x0, x1 in underlines):
                     styles |= {"underline"}
             before = runs.pop().text if runs and runs[-1].styles == styles else ""
             runs.append(Run(before + token[0], styles))
+        if not runs:
+            continue
         runs[-1] = Run(re.sub("[\x02\ufffe]", "-", runs[-1].text).rstrip(), runs[-1].styles)
-        right = characters.get_charbox(line.start() + len(line[0].rstrip()) - 1)[2]
-        left = _origin(handle, line.start())[0]
-        yield Line(runs, number, left, right, y, size, fonts[main].upright)
+        # The rule over footnotes starts at the margin, and is no underline of the line above.
+        below_rule = _DASHES.fullmatch(previous) is not None or any(
+            0.5 * size < height - y < 2.5 * size
+            and not 0 <= previous_y - height < size / 3
+            and -size < left - x0 < 80 < x1 - x0
+            for x0, height, x1 in rules
+        )
+        previous, previous_y = line[0], y
+        yield Line(runs, number, left, right, y, size, fonts[main].upright, below_rule)
 
 
 def _origin(characters: Any, index: int) -> tuple[float, float]:
@@ -207,7 +254,16 @@ def _joined(lines: list[Line]) -> list[Line]:
             before.right = line.right
         else:
             kept.append(line)
-    by_height = {round(line.y): line for line in kept if not MARKER.fullmatch(line.text)}
+    for mark in [line for line in kept if line.text.isdigit()][:_MOST_LINES]:
+        for line in kept[:_MOST_LINES]:  # a footnote's mark may be drawn after the rest of the page
+            is_raised = mark.size < 0.85 * line.size and 1 < mark.y - line.y < line.size / 2
+            if is_raised and line.left < mark.left < line.right + line.size:
+                line.runs.append(Run(mark.text, frozenset({"superscript"})))
+                mark.runs = []
+                break
+    by_height = {
+        round(line.y): line for line in kept if line.runs and not MARKER.fullmatch(line.text)
+    }
     for number in [line for line in kept if MARKER.fullmatch(line.text)]:
         if (beside := by_height.get(round(number.y))) and beside.left > number.left:
             beside.runs[:0], beside.left = [*number.runs, Run(" ")], number.left

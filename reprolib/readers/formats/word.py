@@ -20,7 +20,9 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 Properties = dict[str, str]
 
-_STYLES = {"b": "bold", "i": "italic", "u": "underline", "caps": "capitals", "vanish": "hidden"}
+_STYLES = {"b": "bold", "i": "italic", "u": "underline", "caps": "capitals"}
+_STYLES |= dict.fromkeys(("vanish", "strike", "dstrike"), "hidden")
+_SECOND_COPY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _CHARACTERS = {f"{W}tab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _FORMATS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _NOT_THE_DECISION = re.compile(r"(?i)toc ?\d|toc heading|header$|footer$|(foot|end)note text")
@@ -56,10 +58,12 @@ def _blocks(document: Any) -> Iterator[Block]:
     ]
     numbering = _Numbering(parts[0].element if parts else etree.Element("none"))
     body = document.element.body
-    unwanted = (f"{W}del", f"{W}moveFrom", f"{W}txbxContent")
+    unwanted = (f"{W}del", f"{W}moveFrom", _SECOND_COPY)
     for mark in body.xpath(".//w:pPr/w:rPr/w:del | .//w:pPr/w:rPr/w:moveFrom"):
         mark.tag = f"{W}deleted"  # a deleted paragraph takes no number
     etree.strip_elements(body, *unwanted, f"{W}pPrChange", f"{W}rPrChange")
+    for box in reversed(list(body.iter(f"{W}txbxContent"))):  # read after its paragraph, not in it
+        next(box.iterancestors(f"{W}p"), box.getparent()).addnext(box)
     for paragraph in body.iter(f"{W}p"):
         own = _properties(paragraph.find(f"{W}pPr"))
         style = of_style(own.get("pStyle", ""))
