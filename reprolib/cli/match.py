@@ -31,14 +31,16 @@ def match(
 ) -> None:
     """Match arguments to key points, and give each key point's share."""
     from reprolib import keypoints
+    from reprolib.keypoints.matching.groups import groups_of
     from reprolib.readers.tables import write_table
 
     check_output(output, [arguments, key_points], columns=["key_point_id", "score"])
     table = keypoints.read_texts(arguments, "argument")
+    points = keypoints.read_texts(key_points, "key_point") if key_points else None
+    if points is not None:
+        groups_of(table, points)  # refuse tables that do not fit before any model is loaded
     matcher = keypoints.KeyPointMatcher.load(model)
-    if key_points:
-        points = keypoints.read_texts(key_points, "key_point")
-    else:
+    if points is None:
         segmenter = keypoints.KeyStatementSegmenter.load()
         points = keypoints.propose_key_points(
             table, encoder=matcher.encoder, segmenter=segmenter, count=propose

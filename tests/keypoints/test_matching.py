@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from reprolib.corpora.kpa import kpa
 from reprolib.corpora.sample import FOLDER
 from reprolib.errors import InputError
 from reprolib.keypoints import KeyPointMatcher, average_precisions
+from reprolib.keypoints.matching.opposites import contradicts
 from reprolib.keypoints.matching.precision import top_half
 from reprolib.text.encoders import MINILM, MPNET, SentenceEncoder, SpellingEncoder
 
@@ -239,3 +241,61 @@ def test_rows_without_ids_take_their_numbers(tmp_path):
         ["2", "Fines hurt, and badly."],
         ["4", "Fines are fair."],
     ]
+
+
+TRAVEL, COST, SPEED = (
+    f"Online hearings {claim}" for claim in ("save travel", "cost the state less", "are quicker")
+)
+JOURNEYS = [
+    "Nobody would have to take two buses to reach a court.",
+    "People in remote villages are spared a long journey.",
+]
+
+
+def shares_of(matcher, texts, points):
+    arguments = pd.DataFrame(enumerate(texts), columns=["arg_id", "argument"])
+    key_points = pd.DataFrame(enumerate(points), columns=["key_point_id", "key_point"])
+    matches = matcher.predict(arguments, key_points)
+    shares = keypoints.key_point_shares(matches, arguments, key_points)
+    return shares.loc[shares["arguments"] > 0, ["key_point", "arguments"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(("model", "encoder"), [("tuned", MPNET), ("quick", MINILM)])
+def test_a_key_point_alone_or_repeated_and_its_opposite(downloaded, model, encoder):
+    downloaded(encoder)
+    matcher = KeyPointMatcher.load(model)
+    for points in ([TRAVEL], [TRAVEL, TRAVEL], [TRAVEL, COST, SPEED, f"{TRAVEL.lower()}."]):
+        assert shares_of(matcher, JOURNEYS, points) == [[TRAVEL, 2]]
+    others = ["My cat likes tuna.", "Online hearings exclude people without a computer."]
+    assert shares_of(matcher, others, [TRAVEL]) == [["no match", 2]]
+    against = ["Online hearings cost the state far more.", "Online hearings are much slower."]
+    assert shares_of(matcher, against, [TRAVEL, COST, SPEED]) == [["no match", 2]]
+
+
+def test_a_matcher_of_format_1_takes_a_lone_key_point():
+    matcher = KeyPointMatcher.load(Path(__file__).with_name("format-1"))
+    texts = ["They save a lot of travel.", "Zebras gallop."]
+    assert shares_of(matcher, texts, [TRAVEL]) == [[TRAVEL, 1], ["no match", 1]]
+
+
+@pytest.mark.parametrize(
+    ("argument", "key_point", "opposite"),
+    [
+        ("Online hearings cost the state far more than courtrooms.", COST, True),
+        ("Online hearings are more expensive for the state.", COST, True),
+        ("Online hearings don't save any travel.", TRAVEL, True),
+        ("They are not faster.", SPEED, True),
+        ("Uniforms increase bullying.", "Uniforms reduce bullying", True),
+        ("Vaccines are dangerous.", "Vaccines are safe", True),
+        ("Fines work.", "Fines do not work", True),
+        ("Online hearings are cheaper for the state.", COST, False),
+        ("Online hearings not only save travel but time.", TRAVEL, False),
+        ("Courtrooms are slower than online hearings.", SPEED, False),
+        ("Online hearings are quicker, because nobody waits.", SPEED, False),
+        ("Uniforms curb bullying.", "Uniforms reduce bullying", False),
+        ("Vaccines are not dangerous.", "Vaccines are safe", False),
+        ("Vaccines protect lives.", "Vaccines save lives", False),
+    ],
+)
+def test_opposite_claims(argument, key_point, opposite):
+    assert contradicts(argument, key_point) == opposite

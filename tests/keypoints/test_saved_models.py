@@ -62,8 +62,8 @@ def test_a_file_that_is_cut_short_or_of_another_kind_or_newer(kind, tmp_path):
     for content in (own.read_bytes()[:700], other.read_bytes(), b"[]", b"\xff\x00PK", b""):
         path.write_bytes(content)
         refused(load, path, "damaged|empty")
-    path.write_text(edited(own, ["format"], 2))
-    refused(load, path, "format 2.*upgrade reprolib")
+    path.write_text(edited(own, ["format"], 3))
+    refused(load, path, "format 3.*upgrade reprolib")
     path.write_bytes(own.read_bytes())
     assert load().weights_
 
@@ -79,15 +79,15 @@ def test_a_file_that_is_cut_short_or_of_another_kind_or_newer(kind, tmp_path):
         (["encoder"], {"name": "x"}),
         (["encoder", "spelling"], 0),
         (["encoder", "spelling"], 10**15),
-        (["thresholds", "bare"], ...),
-        (["thresholds", "bare"], 7),
-        (["thresholds", "bare"], np.nan),
+        (["thresholds", "rivals"], ...),
+        (["thresholds", "rivals"], 7),
+        (["thresholds", "rivals"], np.nan),
         (["weights"], []),
-        (["weights", "topic"], ...),
-        (["weights", "topic", "cosine"], ...),
-        (["weights", "topic", "cosine"], "1.5"),
-        (["weights", "topic", "cosine"], np.nan),
-        (["weights", "topic", "unknown"], 1),
+        (["weights", "topic, rivals"], ...),
+        (["weights", "topic, rivals", "cosine"], ...),
+        (["weights", "topic, rivals", "cosine"], "1.5"),
+        (["weights", "topic, rivals", "cosine"], np.nan),
+        (["weights", "topic, rivals", "unknown"], 1),
     ],
 )
 def test_a_matcher_with_a_bad_field(keys, value, tmp_path):

@@ -21,19 +21,18 @@ _NO_MATCH = 0.4  # "no match" competes as if it had this cosine
 
 
 class Situation(NamedTuple):
-    """What a group offers: a topic, several key points, and enough arguments to compare."""
+    """What a group offers: a topic, and enough arguments to compare."""
 
     topic: bool
-    rivals: bool
     crowd: bool
 
     @classmethod
     def of(cls, group: Group) -> "Situation":
-        distinct = group.arguments["argument"].nunique()
-        return cls(bool(group.topic), len(group.key_points) > 1, distinct >= CROWD)
+        return cls(bool(group.topic), group.arguments["argument"].nunique() >= CROWD)
 
     def __str__(self) -> str:
-        return ", ".join(name for name in self._fields if getattr(self, name)) or "bare"
+        """Its name in a saved matcher."""
+        return "topic, " * self.topic + "rivals" + ", crowd" * self.crowd
 
 
 def without_direction(vectors: Vectors, direction: Vectors) -> Vectors:
@@ -105,14 +104,13 @@ def pair_features(group: Group, vectors: Sequence[Vectors], situation: Situation
     cosines = arguments @ points.T
     features = {"cosine": cosines, "shared words": _shared_words(group, situation)}
     overall: dict[str, Array] = {}
-    if situation.crowd and situation.rivals:
+    if situation.crowd:
         # Each distinct text counts once, so that a flood of copies sways no other match.
         texts = group.arguments["argument"].astype(str).reset_index(drop=True)
         distinct = texts.drop_duplicates().sort_values().index.to_numpy()
         distinct = distinct[:: ceil(len(distinct) / _MOST_NEIGHBOURS)]
         features["prototype"], overall = _among_others(arguments, points, distinct)
-    if situation.rivals:
-        features |= {f"{name}, margin": margins(scores) for name, scores in features.items()}
+    features |= {f"{name}, margin": margins(scores) for name, scores in features.items()}
     columns = (features | overall).items()
     return pd.DataFrame({name: np.broadcast_to(v, cosines.shape).ravel() for name, v in columns})
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
+from reprolib.text import words
 
 MAX_ROWS = {"argument": 200_000, "key_point": 5_000}
 MAX_PAIRS = 5_000_000
@@ -33,6 +34,12 @@ class Group(NamedTuple):
         table = own.pivot(index="arg_id", columns="key_point_id", values="label")
         ids = {"index": self.arguments["arg_id"], "columns": self.key_points["key_point_id"]}
         return np.asarray(table.reindex(**ids), dtype=float)
+
+    def first_listings(self) -> Array:
+        """For each key point, the position of the first that has the same words."""
+        first: dict[tuple[str, ...] | str, int] = {}
+        texts = enumerate(map(str, self.key_points["key_point"]))
+        return np.array([first.setdefault(tuple(words(text)) or text, at) for at, text in texts])
 
 
 def groups_of(arguments: pd.DataFrame, key_points: pd.DataFrame) -> list[Group]:

@@ -15,22 +15,26 @@ from reprolib.errors import InputError
 from reprolib.keypoints.matching.adapter import read_adapter
 from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
 from reprolib.keypoints.matching.groups import Group, groups_of
+from reprolib.keypoints.matching.opposites import contradicts
 from reprolib.learning import storage
 from reprolib.learning.logistic import fit_weights, probabilities
-from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder
+from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder, Vectors
 
 MODELS = Path(__file__).parent.parent / "models"
 SHIPPED = ("tuned", "quick")
-FORMAT = 1
+FORMAT = 2  # format 1 also has weights for a key point without rivals, which are not used
 _MOST_DIMENSIONS = 2**24
-_SITUATIONS = [Situation(*flags) for flags in product((True, False), repeat=3)]
+_SITUATIONS = [Situation(*flags) for flags in product((True, False), repeat=2)]
+_LONE_THRESHOLD = 0.5
+_UNRELATED = 0.15  # below this cosine, beating a made-up rival says nothing
+_WORTH_CHECKING = 0.1
 
 
 class KeyPointMatcher(BaseEstimator):
     """Score each pair by a logistic regression over its features, and keep the best if it passes.
 
-    A table may lack topics, have one key point, or have few arguments, so ``fit`` learns weights
-    and a threshold for each such situation. Fit it on topics that the encoder was not tuned on.
+    A table may lack topics or have few arguments, so ``fit`` learns weights and a threshold for
+    each such situation. Fit it on topics that the encoder was not tuned on.
 
     Args:
         encoder: Turns texts into unit vectors.
@@ -63,9 +67,7 @@ class KeyPointMatcher(BaseEstimator):
             scores = [probabilities(table, weights) for table in tables]
             shaped = [s.reshape(m.shape) for s, m in zip(scores, labels, strict=True)]
             self.weights_[str(situation)] = weights
-            self.thresholds_[str(situation)] = (
-                best_threshold(shaped, labels) if situation.rivals else 0.5
-            )
+            self.thresholds_[str(situation)] = best_threshold(shaped, labels)
         return self
 
     def scores(
@@ -91,7 +93,9 @@ class KeyPointMatcher(BaseEstimator):
             raise InputError(f"the threshold is {threshold}; it must be from 0 to 1")
         groups, rows = groups_of(arguments, key_points), {}
         for group, scores in zip(groups, self._score(groups), strict=True):
-            least = self.thresholds_[str(Situation.of(group))] if threshold is None else threshold
+            has_rivals = group.first_listings().any()
+            usual = self.thresholds_[str(Situation.of(group))] if has_rivals else _LONE_THRESHOLD
+            least = usual if threshold is None else threshold
             ids = group.key_points["key_point_id"].tolist()
             for arg_id, row in zip(group.arguments["arg_id"], scores, strict=True):
                 rows[arg_id] = arg_id, ids[row.argmax()] if row.max() >= least else None, row.max()
@@ -102,11 +106,35 @@ class KeyPointMatcher(BaseEstimator):
     def _score(self, groups: list[Group]) -> list[Array]:
         scores = []
         for group, vectors in zip(groups, encode_groups(groups, self.encoder), strict=True):
-            situation = Situation.of(group)
-            features = pair_features(group, vectors, situation)
-            flat = probabilities(features, self.weights_[str(situation)])
-            scores.append(flat.reshape(len(group.arguments), -1))
+            distinct, columns = np.unique(group.first_listings(), return_inverse=True)
+            group = group._replace(key_points=group.key_points.iloc[distinct])
+            vectors[1] = vectors[1][distinct]
+            if len(distinct) > 1:
+                matrix = self._probabilities(group, vectors, Situation.of(group))
+            else:
+                matrix = self._alone(group, vectors)
+            scores.append(_without_opposites(matrix, group)[:, columns])
         return scores
+
+    def _probabilities(self, group: Group, vectors: list[Vectors], situation: Situation) -> Array:
+        features = pair_features(group, vectors, situation)
+        flat = probabilities(features, self.weights_[str(situation)])
+        return flat.reshape(len(group.arguments), -1)
+
+    def _alone(self, group: Group, vectors: list[Vectors]) -> Array:
+        """A lone key point's rival is its own first half, which names a subject and claims nothing.
+
+        The scores rest on margins over rivals, since a cosine mostly reflects the shared subject.
+        """
+        arguments, point, topic = vectors
+        text = str(group.key_points["key_point"].iloc[0])
+        subject = " ".join(text.split()[: len(text.split()) // 2]) or "It"
+        scores = self._probabilities(
+            group._replace(key_points=pd.DataFrame({"key_point": [text, subject]})),
+            [arguments, np.vstack([point, self.encoder([subject])]), topic],
+            Situation(topic=bool(group.topic), crowd=False),
+        )
+        return np.where(arguments @ point.T < _UNRELATED, 0, scores[:, :1])
 
     def describe(self) -> str:
         """The encoder, in words."""
@@ -154,6 +182,15 @@ class KeyPointMatcher(BaseEstimator):
         matcher = cls(encoder)
         matcher.thresholds_, matcher.weights_ = thresholds, weights
         return matcher
+
+
+def _without_opposites(scores: Array, group: Group) -> Array:
+    """Give 0 to each likely pair in which the argument says the opposite of the key point."""
+    arguments, points = group.arguments["argument"].tolist(), group.key_points["key_point"].tolist()
+    for row, column in np.argwhere(scores >= _WORTH_CHECKING).tolist():
+        if contradicts(str(arguments[row]), str(points[column])):
+            scores[row, column] = 0
+    return scores
 
 
 def _saved_encoder(saved: dict[str, Any]) -> Encoder:

@@ -40,10 +40,13 @@ def key_point_shares(
     [['Cost', 0.5], ['no match', 0.5]]
     """
     chosen, rows = matches.set_index("arg_id")["key_point_id"], []
-    for topic, stance, own, points in groups_of(arguments, key_points):
+    for group in groups_of(arguments, key_points):
+        topic, stance, own, points = group
         counts = chosen.loc[own["arg_id"]].value_counts()
         named = points[["key_point_id", "key_point"]].to_numpy().tolist()
+        firsts = set(group.first_listings().tolist())
         parts = [(id, text, counts.get(id, 0)) for id, text in named]
+        parts = [part for at, part in enumerate(parts) if at in firsts or part[2]]
         parts.sort(key=lambda part: -part[2])
         parts.append((None, NO_MATCH, len(own) - counts.sum()))
         rows += [(topic, stance, id, text, n, n / len(own)) for id, text, n in parts]
