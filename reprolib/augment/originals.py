@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 20_000_000  # of one text
 MAX_OUTPUT = 500_000_000
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson")
 _PLAIN = ("", ".txt", ".text", ".md")
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from reprolib.readers.columns import TEXTS_TO_AUGMENT
+from reprolib.errors import InputError
+from reprolib.readers.columns import TEXTS_TO_AUGMENT, is_prose
 from reprolib.readers.tables import read_table, split_labels
 
 
@@ -21,10 +22,15 @@ def read_texts(
     usual = dict(TEXTS_TO_AUGMENT)
     if column:
         del usual["text"]
+    else:  # "document" more often holds an id, so any other name comes first
+        usual["text"] = tuple(sorted(usual["text"], key=lambda name: name == "document"))
     if labels:
         del usual["labels"]
     column = column or "text"
     required = [column, labels] if labels else [column]
     labels = labels or "labels"
     table = read_table(path, required=required, optional=[labels], aliases=usual)
+    header = table.attrs["header"].get(column, column)
+    if "text" in usual and header.lower() == "document" and not is_prose(table[column], words=2):
+        raise InputError(f"{path}: {header} seems to hold ids: name the texts with `column=`")
     return table, column, split_labels(table[labels]) if labels in table else None

@@ -105,3 +105,29 @@ def test_a_table_is_printed_as_utf8_in_any_locale(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     command = [sys.executable, "-m", "reprolib", "augment", "fr.csv", "--method", "swap"]
     assert "Annulée" in subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("rows.json", '[{"document": "d1", "text": "She left."}]'),
+        ("rows.csv", "document,body\nd1,She left.\n"),
+        ("rows.csv", "id,document\nd1,She left.\n"),
+    ],
+)
+def test_the_column_of_texts_is_found(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert run(f"{name} --method counterfactual").stdout.splitlines()[1] == "d1,He left.,1"
+
+
+def test_ids_are_not_taken_for_texts(tmp_path):
+    (tmp_path / "rows.csv").write_text("Document,facts\nd1,She left.\n")
+    with pytest.raises(InputError, match="seems to hold ids"):
+        run("rows.csv --method delete")
+
+
+def test_the_limit_on_labels(tmp_path):
+    rows = "".join(f"She left.,l{number}\n" for number in range(5001))
+    (tmp_path / "rows.csv").write_text(f"text,labels\n{rows}")
+    with pytest.raises(InputError, match="5,001 labels, past the limit"):
+        run("rows.csv --method delete --mine 3")

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from reprolib.augment.subjects.sampling import label_matrix
@@ -44,19 +45,18 @@ def mine_terms(
     except ValueError as error:
         raise InputError(f"no word is in {min_cases} texts, so there is none to mine") from error
     terms, total = counter.get_feature_names_out(), len(table)
-    together = binary_counts.T @ table.to_numpy(dtype=float)
-    with_term = binary_counts.getnnz(axis=0)[:, None].astype(float)
-    with_label = table.sum().to_numpy()
-    # The phi coefficient is Pearson's correlation of two yes-or-no variables.
-    spread = np.sqrt(with_term * (total - with_term) * with_label * (total - with_label))
-    phi = ratio(together * total - with_term * with_label, spread, empty=0)
-    phi[together < min_cases] = 0
-    rows = [
-        (label, terms[term], phi[term, column], int(together[term, column]))
-        for column, label in enumerate(table.columns)
-        for term in np.argsort(-phi[:, column].round(12), kind="stable")[:per_label]
-        if phi[term, column] > 0
-    ]
+    flags = sparse.csr_matrix(table.to_numpy()).astype(float)
+    with_terms, with_labels = binary_counts.getnnz(axis=0).astype(float), flags.getnnz(axis=0)
+    pairs = (flags.T @ binary_counts).tocsr().sorted_indices()  # few terms ever meet a label
+    rows = []
+    for label, with_label, own in zip(table.columns, with_labels, pairs, strict=True):
+        met, together = own.indices[own.data >= min_cases], own.data[own.data >= min_cases]
+        with_term = with_terms[met]
+        # The phi coefficient is Pearson's correlation of two yes-or-no variables.
+        spread = np.sqrt(with_term * (total - with_term) * with_label * (total - with_label))
+        phi = ratio(together * total - with_term * with_label, spread, empty=0)
+        best = np.argsort(-phi.round(12), kind="stable")[:per_label]
+        rows += [(label, terms[met[at]], phi[at], int(together[at])) for at in best if phi[at] > 0]
     return pd.DataFrame(rows, columns=["label", "term", "correlation", "cases"])
 
 

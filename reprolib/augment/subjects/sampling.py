@@ -17,6 +17,8 @@ from reprolib.errors import InputError
 
 log = logging.getLogger(__name__)
 
+MAX_LABELS = 5_000
+
 
 def label_matrix(labels: Any) -> pd.DataFrame:
     """Labels as a true-or-false table, from one label an item, several, or such a table itself.
@@ -35,9 +37,16 @@ def label_matrix(labels: Any) -> pd.DataFrame:
         return table.astype(bool)
     sets = [label_set(own) for own in labels]
     names = sorted(frozenset().union(*sets), key=str)
-    return pd.DataFrame(
-        [[name in own for name in names] for own in sets], columns=names, dtype=bool
-    )
+    if len(names) > MAX_LABELS:
+        raise InputError(
+            f"there are {len(names):,} labels, past the limit of {MAX_LABELS:,}: "
+            "is that the right column?"
+        )
+    columns = {name: column for column, name in enumerate(names)}
+    flags = np.zeros((len(sets), len(names)), dtype=bool)
+    for row, own in enumerate(sets):
+        flags[row, [columns[name] for name in own]] = True
+    return pd.DataFrame(flags, columns=names, copy=False)
 
 
 def _is_table_of_flags(labels: Any) -> bool:
