@@ -43,6 +43,7 @@ _ENTRY_FIELDS = (
     "atom:updated",
 )
 _URI = re.compile(r"[a-z0-9-]{1,60}(?:/[a-z0-9-]{1,30}){0,5}")
+_XML_LINK = re.compile(r"(?:https?://[^/]+)?/?(?P<path>\w[\w.%-]*(?:/\w[\w.%-]*)*(?:\?[^#\s]*)?)")
 
 
 class Entry(NamedTuple):
@@ -54,6 +55,7 @@ class Entry(NamedTuple):
     published: str
     content_hash: str
     updated: str
+    xml_path: str = ""
 
     @property
     def file(self) -> str:
@@ -124,7 +126,11 @@ def _entries(client: "_Client", search: str) -> Iterator[Entry]:
 
 
 def _entry(element: Element) -> Entry:
-    return Entry(*(element.findtext(path, "", _NAMES).strip() for path in _ENTRY_FIELDS))
+    entry = Entry(*(element.findtext(path, "", _NAMES).strip() for path in _ENTRY_FIELDS))
+    # A newer judgment's URI is no address. Only the link's path is used, never its host.
+    link = element.find("atom:link[@type='application/akn+xml']", _NAMES)
+    linked = _XML_LINK.fullmatch("" if link is None else link.get("href", "").strip())
+    return entry._replace(xml_path=linked["path"] if linked else f"{entry.uri}/data.xml")
 
 
 def _save(entries: Iterator[Entry], client: "_Client", folder: Path) -> Iterator[tuple[Entry, str]]:
@@ -136,7 +142,7 @@ def _save(entries: Iterator[Entry], client: "_Client", folder: Path) -> Iterator
             if unchanged and (folder / entry.file).exists():
                 yield entry, "kept"
                 continue
-            judgment = client.get(f"{entry.uri}/data.xml")
+            judgment = client.get(entry.xml_path)
             if _parse(judgment, root="akomaNtoso") is None:
                 yield entry, "missing"
                 continue
@@ -217,7 +223,8 @@ class _Client:
 
     def get(self, path: str) -> bytes:
         """The body of the reply, which is empty where there is no such document."""
-        url = self.address + path
+        # A mirror's links repeat the folder that its address already names.
+        url = self.address + path.removeprefix(urlsplit(self.address).path.lstrip("/"))
         for _ in range(_REQUESTS_A_DOCUMENT):
             try:
                 reply, body = self._request(url)

@@ -167,6 +167,18 @@ def test_redirects_are_followed_within_the_address_only(service, tmp_path, monke
     assert service.asked[-1] == "/mirror/new.xml"
 
 
+@pytest.mark.parametrize("folder", ["", "/mirror"])
+@pytest.mark.parametrize("host", ["", "http://127.0.0.1:{port}", "https://127.0.0.1:{port}"])
+def test_the_path_of_the_feeds_link_is_followed(service, tmp_path, monkeypatch, host, folder):
+    monkeypatch.setenv("REPROLIB_FIND_CASE_LAW", service.address + folder)
+    service.hashes = {"d-f11e": "one"}
+    href = f"{host.format(port=service.server_port)}{folder}/uksc/2031/2/data.xml"
+    link = f'<link href="{href}" type="application/akn+xml"/></entry>'.encode()
+    service.replies[f"{folder}/atom.xml"] = [(200, {}, service.feed(1).replace(b"</entry>", link))]
+    assert fates(tmp_path) == ["saved"]
+    assert service.asked[-1] == f"{folder}/uksc/2031/2/data.xml"
+
+
 def test_a_uri_cannot_name_a_file_outside_the_folder(service, tmp_path):
     service.hashes = {"../outside": "one"}
     with pytest.raises(UnavailableError, match="malformed URI"):
