@@ -26,8 +26,8 @@ _SCALES = """quick fast rapid swift speedy prompt speed | slow sluggish delay
     possible able | impossible unable
     protect respect uphold | violate infringe endanger threaten
     encourage promote | discourage deter"""
-_NEGATIONS = """not no never nobody none nothing neither cannot hardly without fail less fewer reduce
-    decrease lower lessen cut save prevent avoid eliminate remove spare"""
+_NEGATIONS = """not no never nobody none nothing neither cannot hardly without fail less fewer
+    reduce decrease lower lessen cut save prevent avoid eliminate remove spare"""
 _INCREASES = "more increase raise high great add waste cause"
 _MOST_OTHER_WORDS = 2
 _CLAUSE_END = re.compile(
