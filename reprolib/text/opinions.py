@@ -43,7 +43,7 @@ _IN_CAPITALS = (
 
 _STYLES = (
     # JUSTICE KAGAN delivered the opinion of the Court.    JUSTICE ALITO, dissenting.
-    rf"(?P<judge>(?i:(?:mr\. )?(?:chief )?justice) {_NAMES})"
+    rf"(?P<judge>(?i:(?:mr\. )?(?:chief |presiding )?justice) {_NAMES})"
     rf"(?: (?:delivered|announced) the (?:opinion|judgment)[^.]{{0,300}}|{_US_ROLE})[.:]",
     # POSNER, Circuit Judge.    Wood, Chief Judge, dissenting:
     rf"(?P<judge>{_NAMES}), {_US_OFFICE}(?:{_US_ROLE})?{_NOTES}?[.:]",
@@ -82,13 +82,15 @@ _LINE_START = re.compile(
 )
 # A cheap look at a line's opening, which spares nearly every line the patterns above.
 _MAY_HEAD = re.compile(
-    rf"{_TITLE}|{_UPPER_TITLE}|THE |(?i:the c[ho]|per cur|l[ae] juge|(?:mr\. |chief )*justice)"
+    rf"{_TITLE}|{_UPPER_TITLE}|THE |(?i:the c[ho]|per cur|l[ae] juge|(?:mr\. |chief "
+    rf"|presiding )*justice)"
     r"|(?i:dissent|joint|partly|concurring|separate|opinion|judgment of)"
     rf"|(?:(?:[A-ZÀ-Þ]\S*|and|et|de|van) ){{1,9}}(?:{_SUFFIX}|Judge|Justice)"
 )
 # Text taken from a PDF can run a heading on from the line before it.
 _RUN_ON = re.compile(
     rf"(?:LORD|LADY) [A-Z -]{{3,40}}(?::|\((?i:with whom|dissenting))|{_SEPARATE} (?:OF|DE|DU|COMM)"
+    r"|JUSTICE [\w'’ ]{3,40} delivered the opinion"
 )
 # Where a text has lost its line breaks, any sentence or any title may start a heading.
 _IN_ONE_LINE = re.compile(
@@ -227,8 +229,18 @@ def _headings(text: str) -> Iterator[_Heading]:
     reached = 0
     for start in sorted(starts):
         if start >= reached and not _continues(text, start) and (found := _heading_at(text, start)):
+            if _interrupts(text, found):
+                continue
             reached = found.end
             yield found
+
+
+def _interrupts(text: str, heading: _Heading) -> bool:
+    """Whether "Ash, J., dissenting" stands inside a sentence, as a page's header or a citation."""
+    before = text[max(0, heading.start - 8) : heading.start].rstrip()
+    after = text[heading.end : heading.end + 8].lstrip()
+    unpunctuated = text.endswith("ing", 0, heading.end)
+    return unpunctuated and (before.endswith(",") or after[:1].islower())
 
 
 def _continues(text: str, start: int) -> bool:

@@ -19,7 +19,9 @@ _LONGEST_COVER = 4000  # past this, only a headnote comes before the reasons
 _HEADNOTE = re.compile(r"(?i)\b(?:headnotes?|syllabus|catchwords)\b")
 OPENS_ORDER = re.compile(
     r"(?i:\bpar\W{0,3}ces\W{0,3}motifs\b|\bpour\s+ces\s+motifs\s*,\s*l[ea] (?:cour|trib))"
-    r"|\bFOR THESE REASONS,? THE (?:COURT|COMMISSION)|\bOn those grounds,\s+(?i:the \w*\s?court)"
+    r"|\bFOR THESE REASONS,? THE (?:COURT|COMMISSION)|\bNow therefore the Commission"
+    r"|\bFor these reasons,\s+the Court,?\s+(?:unanimously|by a majority),"
+    r"|\bOn those grounds,(?:$|\s+(?i:the \w*\s?court))"
     r"|\bD ?[EÉ] ?C ?I ?D ?E ?:|\bO ?R ?D ?O ?N ?N ?E ?:"
 )
 # What may follow such an order.

@@ -44,7 +44,6 @@ ALLOW = [
     "We vacate the judgment and remand for further proceedings.",
     "The judgment of the Court of Appeals is reversed, and the case is remanded.",
     "REVERSED AND REMANDED.",
-    "Defendant's motion to dismiss is GRANTED.",
     "The Court GRANTS the motion for summary judgment.",
     "Service connection for tinnitus is granted.",
     "CASSE ET ANNULE, en toutes ses dispositions, l'arrêt rendu le 5 janvier 2023 ;",
@@ -65,6 +64,7 @@ ALLOW = [
     "Pour ces motifs, j'accueillerais l'appel.",
 ]
 DISMISS = [
+    "Defendant's motion to dismiss is GRANTED.",
     "PETITION FOR REVIEW DENIED.",
     "We affirm the trial court.",
     "The grievance is denied.",

@@ -1,7 +1,8 @@
 """Read who won.
 
-``wording`` has the patterns, ``sentence`` reads one sentence with them, and ``court`` goes from
-sentences to each judge's outcome and the court's. ``majority`` finds who speaks for the court.
+``wording`` and ``forms`` have the patterns, and ``sentence`` reads one sentence with them.
+``orders`` goes from sentences to an opinion's outcome, for the side that ``movers`` finds, and
+``court`` from opinions to the court's. ``majority`` finds who speaks for the court.
 """
 
 from reprolib.text.rulings.court import (
@@ -12,7 +13,8 @@ from reprolib.text.rulings.court import (
     opinion_rulings,
     sentences_of,
 )
-from reprolib.text.rulings.sentence import Outcome, dispositions, states_ruling
+from reprolib.text.rulings.forms import Outcome
+from reprolib.text.rulings.sentence import dispositions, states_ruling
 
 __all__ = [
     "Outcome",

@@ -2,24 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import product
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reprolib.text.document import Document, Opinion, Sentence
-from reprolib.text.opinions import judges_behind, sentence_range, surnames, with_opinions
-from reprolib.text.rulings.sentence import (
-    Disposition,
-    Outcome,
-    dispositions,
-    states_ruling,
-    with_lead_ins,
+from reprolib.text.opinions import (
+    judges_behind,
+    only_concurs,
+    sentence_range,
+    surnames,
+    with_opinions,
 )
-from reprolib.text.voices import SAYS_DISSENT, WRITER, quoted
+from reprolib.text.reasons import front_order, reasons_range
+from reprolib.text.rulings.forms import Outcome
+from reprolib.text.rulings.orders import (
+    ONE_ORDER,
+    closing_order,
+    combined,
+    records_order,
+    statements,
+)
+from reprolib.text.rulings.sentence import dispositions, states_ruling
+from reprolib.text.voices import SAYS_DISSENT, quoted
 
-# Statements this many sentences apart, or fewer, are parts of one order.
-_ONE_ORDER = 3
 # An opinion whose heading is lost usually speaks for others too: it takes three to outvote it.
 _UNNAMED_LEAD = 2.5
 # "I agree" is a vote at the start of an opinion, and only a remark deep inside one.
@@ -30,7 +35,6 @@ _AGREES = re.compile(
 )
 _LAST_LINES = 20
 _LARGEST_BENCH = 50
-_COURTS_ORDER = re.compile(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
 _OUTVOTED = re.compile(r"\b(?:I|[Ww]e) would\b.{0,30}\bhave (?:allowed|dismissed)")
 _RESERVES = re.compile(
     r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I
@@ -41,17 +45,14 @@ _JUDGE = re.compile(
 
 
 class Ruling(NamedTuple):
-    """An outcome with the sentence that shows it, and the opinion in which that stands."""
+    """An outcome with the sentence that shows it, and the opinion in which that stands.
+
+    A verdict, or an answer to a referred question, is ``unknown`` and has its sentence too.
+    """
 
     outcome: Outcome = "unknown"
     evidence: Sentence | None = None
     opinion: Opinion | None = None
-
-
-class _Statement(NamedTuple):
-    position: int
-    sentence: Sentence
-    disposition: Disposition
 
 
 def court_ruling(document: Document) -> Ruling:
@@ -73,6 +74,11 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
         for ruling in rulings
         if ruling.opinion and not ruling.opinion.dissenting and ruling.outcome != "unknown"
     ]
+    counted = [
+        (ruling, judges)
+        for ruling, judges in counted
+        if ruling.opinion and not only_concurs(document, ruling.opinion)
+    ] or counted
     votes: dict[Outcome, float] = defaultdict(float)
     for ruling, judges in counted:
         votes[ruling.outcome] += judges
@@ -81,7 +87,9 @@ def majority_ruling(document: Document, rulings: Sequence[Ruling]) -> Ruling:
         ruling.evidence and _OUTVOTED.search(ruling.evidence.text) for ruling, _ in counted
     )
     if len(leaders) != 1 or outvoted:
-        return _reported_ruling(document)
+        # A verdict, or an answer to a question, has no winner but is still the ruling.
+        answers = (r for r in rulings[:1] if r.evidence and r.outcome == "unknown")
+        return next(answers, None) or _reported_ruling(document)
     majority = [ruling for ruling, _ in counted if ruling.outcome == leaders[0]]
     return next(filter(is_stated, majority), majority[0])
 
@@ -94,14 +102,13 @@ def opinion_rulings(document: Document) -> list[Ruling]:
     [('Lord Ash', 'dismiss'), ('Lady Elm', 'dismiss')]
     """
     document = with_opinions(document)
-    own = replace(document, sentences=_own_words(document))
-    parts = [sentences_of(own, opinion) for opinion in document.opinions]
+    parts = _own_words(document)
     for index, opinion in enumerate(document.opinions):
         # "I dissent" under no dissenter's heading: whatever "I" would do is not the court's ruling.
         if not opinion.judge and SAYS_DISSENT.search(document.text, opinion.start, opinion.end):
             parts[index] = [each for each in parts[index] if not re.search(r"\bI\b", each.text)]
     rulings = [
-        _closing_ruling(part)._replace(opinion=opinion)
+        Ruling(*closing_order(part, document.text), opinion)
         for part, opinion in zip(parts, document.opinions, strict=True)
     ]
     if not 1 < len(rulings) <= _LARGEST_BENCH:
@@ -135,84 +142,38 @@ def is_stated(ruling: Ruling) -> bool:
     return ruling.evidence is not None and states_ruling(ruling.evidence.text)
 
 
-def _own_words(document: Document) -> tuple[Sentence, ...]:
-    """The sentences that are not quoted. An indent may well hold the order itself."""
-    pairs = zip(document.sentences, quoted(document, by_indent=False), strict=True)
-    return tuple(sentence for sentence, is_quoted in pairs if not is_quoted)
-
-
-def _statements(sentences: Sequence[Sentence]) -> list[_Statement]:
-    """The writer's most telling statements: on the appeal if any, and in the present if any."""
-    found = [
-        _Statement(position, sentences[position], disposition)
-        for position, text in enumerate(with_lead_ins(sentence.text for sentence in sentences))
-        for disposition in dispositions(text)
-    ]
-    on_appeal = any(statement.disposition.subject == "appeal" for statement in found)
-    closing = 0.9 * len(sentences) - 10
-    for subject, voice in product(("appeal", "decision", "application"), ("own", "past")):
-        kind = [
-            s for s in found if (s.disposition.subject, s.disposition.voice) == (subject, voice)
+def _own_words(document: Document) -> list[list[Sentence]]:
+    """Each opinion without its quotations, notes and annexes. An indent may well hold the order."""
+    is_quoted = quoted(document, by_indent=False)
+    notes = {index for index, paragraph in enumerate(document.paragraphs) if paragraph.note}
+    return [
+        [
+            document.sentences[index]
+            for index in reasons_range(document, opinion)
+            if not is_quoted[index] and document.sentences[index].paragraph not in notes
         ]
-        # Far from the end, the weaker forms are remarks on some step along the way.
-        weak = subject != "appeal" and (on_appeal or voice == "past")
-        if chosen := [s for s in kind if s.position >= closing or (not weak and _is_plain(s))]:
-            return chosen
-    return []
-
-
-def _is_plain(statement: _Statement) -> bool:
-    plain = statement.disposition.voice == "own" and not statement.disposition.narrow
-    return plain or bool(WRITER.search(statement.sentence.text))
-
-
-def _closing_ruling(sentences: Sequence[Sentence]) -> Ruling:
-    """An opinion's last ruling, together with the other parts of the same order."""
-    statements = _statements(sentences)
-    personal = [s for s in statements if WRITER.search(s.sentence.text)]
-    if personal:  # the court's own order may follow the last opinion, even a dissent
-        statements = [s for s in statements if not _records_order(s.sentence.text)] or personal
-    whole = {s.sentence: s.disposition.outcome for s in personal if not s.disposition.narrow}
-    if not statements or {"allow", "dismiss"} <= set(whole.values()):
-        return Ruling()  # nobody decides one appeal both ways: a dissent has lost its heading
-    last = statements[-1]
-    if not last.disposition.narrow:
-        statements = [s for s in statements if last.position - s.position <= _ONE_ORDER]
-    return _combined(statements[::-1])
-
-
-def _records_order(sentence: str) -> bool:
-    return bool(_COURTS_ORDER.search(sentence)) and not re.search(r"\bI\s+would\b", sentence)
+        for opinion in document.opinions
+    ]
 
 
 def _first_ruling(sentences: Sequence[Sentence]) -> Ruling:
     for position, sentence in enumerate(sentences):
         found = dispositions(sentence.text)
         if any(d.subject == "appeal" and d.voice in ("own", "past") for d in found):
-            reach = _ONE_ORDER * (2 if any(d.narrow for d in found) else 1)
-            return _combined(_statements(sentences[position : position + reach]))
+            reach = ONE_ORDER * (2 if any(d.narrow for d in found) else 1)
+            return Ruling(*combined(statements(sentences[position : position + reach])))
     return Ruling()
 
 
 def _reported_ruling(document: Document) -> Ruling:
-    """What the headnote or the closing line of a law report says, when the opinions do not."""
+    """What an order, headnote or closing line says, when the opinions do not."""
+    order = [document.sentences[i] for i in front_order(document)] if document.opinions else []
+    if (ordered := Ruling(*closing_order(order, document.text))).evidence:
+        return ordered
     front = Opinion(None, 0, document.opinions[0].start if document.opinions else 0)
     last_lines = document.sentences[-_LAST_LINES:] if len(document.opinions) > 1 else ()
-    closing = [sentence for sentence in last_lines if _records_order(sentence.text)]
+    closing = [sentence for sentence in last_lines if records_order(sentence.text)]
     return _first_ruling([*sentences_of(document, front), *closing])
-
-
-def _combined(statements: Iterable[_Statement]) -> Ruling:
-    """One outcome for the parts of an order. The first part that shows it is the evidence."""
-    by_sentence: dict[Sentence, set[Outcome]] = {}
-    for statement in statements:
-        by_sentence.setdefault(statement.sentence, set()).add(statement.disposition.outcome)
-    first = next(iter(by_sentence))
-    outcomes = set().union(*by_sentence.values())
-    if len(outcomes) == 1:
-        return Ruling(outcomes.pop(), first)
-    both_ways = (s for s, said in by_sentence.items() if len(said) > 1 or "mixed" in said)
-    return Ruling("mixed", next(both_ways, first))
 
 
 def _by_agreement(

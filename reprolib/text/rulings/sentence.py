@@ -6,14 +6,15 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from reprolib.text.quotations import ends_in_quotation
-from reprolib.text.rulings import wording
+from reprolib.text.rulings import forms, wording
+from reprolib.text.rulings.forms import Outcome, Subject
 
-Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
-Subject = Literal["appeal", "decision", "application", "cross-appeal"]
 Voice = Literal["own", "past", "recited", "hypothetical"]
 
 _CONTEXT = 400  # characters either side of a verb that may bear on it
 _PAST = ("ed", "held")
+_OF_ANY_REQUEST = ("dismissed", "denied", "allowed")
+_OF_ANY_DECISION = ("affirmed", "reversed", "quashed")
 _MOST_VERBS = 12  # more than this make a table, or a text without stops, and not a sentence
 
 
@@ -23,28 +24,46 @@ class Disposition(NamedTuple):
     ``outcome`` is from the side of whoever brought it, so affirming a decision is ``dismiss``.
     ``voice`` is ``own`` for the writer's ruling and ``past`` for one in a past tense ("we allowed",
     "I would have allowed"). It is ``recited`` for another court's, another judge's or counsel's.
-    ``narrow`` marks a ruling on one of several appeals or grounds.
+    ``narrow`` marks a ruling on one of several appeals or grounds, and ``named`` has the words,
+    simplified, for what is ruled on.
     """
 
     outcome: Outcome
     subject: Subject
     voice: Voice
     narrow: bool = False
+    named: str = ""
 
 
-def dispositions(sentence: str) -> list[Disposition]:
+class _Words(NamedTuple):
+    """The words around a verb: "i would ", " the second", "appeal" and " with costs"."""
+
+    before: str
+    named: str
+    noun: str
+    after: str
+
+
+def dispositions(sentence: str, *, in_order: bool = False) -> list[Disposition]:
     """Every disposition that a sentence mentions, in English or French.
 
-    >>> dispositions("I would allow the appeal in part.")
-    [Disposition(outcome='mixed', subject='appeal', voice='own', narrow=False)]
+    Args:
+        sentence: Its text.
+        in_order: Whether it follows "PAR CES MOTIFS" or the like, where more forms count.
+
+    >>> dispositions("I would allow the appeal in part.")[0][:3]
+    ('mixed', 'appeal', 'own')
     >>> dispositions("The Court of Appeal dismissed her appeal.")[0].voice
     'recited'
     """
     lowered = sentence.lower()
-    if not wording.ANY_VERB.search(lowered):
+    if not (in_order or wording.ANY_VERB.search(lowered)):
         return []
     text = _simplified(lowered)
-    return [*_active(text), *_passive(text), *_formulas(text)]
+    found = [*_active(text), *_passive(text)]
+    if in_order:  # every order dismisses "the remainder of the claim for just satisfaction"
+        found = [each for each in found if "satisfaction" not in each.named]
+    return [*found, *_set_forms(text, in_order=in_order)]
 
 
 def states_ruling(sentence: str) -> bool:
@@ -53,7 +72,10 @@ def states_ruling(sentence: str) -> bool:
     >>> states_ruling("We reverse."), states_ruling("She says that the appeal must be allowed.")
     (True, False)
     """
-    return any(found.voice in ("own", "past") for found in dispositions(sentence))
+    return any(
+        found.voice in ("own", "past") and found.subject not in ("step", "relief", "ground")
+        for found in dispositions(sentence)
+    )
 
 
 def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
@@ -64,7 +86,9 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
     """
     lead_in = ""
     for sentence in sentences:
-        if lead_in and wording.LIST_ITEM.match(sentence):
+        # "THE COURT ORDERS THAT:" governs "The appeal be dismissed", whose number is gone.
+        ordered = " be " in sentence and wording.ORDERS_THAT.search(lead_in.lower())
+        if lead_in and (ordered or wording.LIST_ITEM.match(sentence)):
             yield f"{lead_in} {sentence}"
         else:
             opens = sentence.endswith(":") and len(sentence) < _CONTEXT
@@ -84,8 +108,12 @@ def _active(text: str) -> Iterator[Disposition]:
     subject: Subject | None = None
     for verb in islice(wording.VERB.finditer(text), _MOST_VERBS):
         before, after = _around(text, verb)
+        noun = ""
         if target := wording.OBJECT.match(after):
             subject, named, after = _subject(target["noun"]), target["named"], after[target.end() :]
+            noun = target["noun"]
+            if subject != "decision" and wording.NO_OBJECT.match(text, verb.start()):
+                subject = "decision"  # "we reverse the grant of the motion"
         elif subject and (pronoun := wording.PRONOUN.match(after)):
             named, after = "", after[pronoun.end() :]
         elif wording.PRONOUN.match(after) and re.search(r"\bappeals?\b", before):
@@ -98,7 +126,8 @@ def _active(text: str) -> Iterator[Disposition]:
             continue
         voice = "own" if wording.PROPER_COURSE.search(before) else _active_voice(before, verb[0])
         negated = bool(wording.NEGATED.search(before))
-        yield from _disposition(verb[0], subject, voice, before, named, after, negated=negated)
+        words = _Words(before, named, noun, after)
+        yield from _disposition(verb[0], subject, voice, words, negated=negated)
 
 
 def _passive(text: str) -> Iterator[Disposition]:
@@ -109,26 +138,42 @@ def _passive(text: str) -> Iterator[Disposition]:
         before, after = _around(text, verb)
         auxiliary = verb["auxiliary"] or verb["modal"] or ""
         target = _grammatical_subject(before)
-        if auxiliary and wording.IT.search(before) and verb["participle"] == "dismissed":
+        if auxiliary and wording.IT.search(before) and verb["participle"] in _OF_ANY_REQUEST:
             subject, target = "appeal" if re.search(r"\bappeal", before) else "application", None
             voice = _passive_voice(before, verb[0], after)
         elif auxiliary or verb["intransitive"]:
-            if target is None:
+            if target is None and not (subject := _implied_subject(before, verb)):
                 continue
-            voice = _passive_voice(before[: target.start("noun")], verb[0], after)
+            voice = _passive_voice(
+                before[: target.start("noun") if target else None], verb[0], after
+            )
         elif target and wording.HEADLINE.fullmatch(before):
             voice = "recited" if after.startswith(" by") else "own"  # "Appeal dismissed."
         elif not (subject and wording.CARRIES_ON.search(before)):
             continue
-        named = ""
+        named = " the lowercourt" if before.endswith("lowercourt") else ""
         if target:
             subject = _subject(target["noun"])
+            if subject == "application" and verb["participle"] in _OF_ANY_DECISION:
+                subject = "decision"  # "summary judgment is affirmed"
             phrase = wording.PHRASE_START.split(before[: target.start("noun")])[-1]
             named = f" {' '.join(phrase.split()[-4:])}{target['qualifier']}".rstrip()
         assert subject
         negated = bool(re.search(r"not\b", verb[0]))
         word = verb["participle"] or verb["intransitive"]
-        yield from _disposition(word, subject, voice, verb[0], named, after, negated=negated)
+        words = _Words(verb[0], named, target["noun"] if target else "", after)
+        yield from _disposition(word, subject, voice, words, negated=negated)
+
+
+def _implied_subject(before: str, verb: re.Match[str]) -> Subject | None:
+    """What the verb alone shows to be ruled on, as in "the termination is affirmed"."""
+    phrase = wording.ORDERS_THAT.split(before)[-1].rpartition(", the ")[2]
+    if wording.NO_REQUEST.search(phrase):
+        return None
+    if verb["participle"] in _OF_ANY_DECISION:
+        return "decision"
+    is_present = verb["auxiliary"] in ("is", "are", "stands")
+    return "application" if is_present and verb["participle"] in ("allowed", "dismissed") else None
 
 
 def _grammatical_subject(before: str) -> re.Match[str] | None:
@@ -139,16 +184,30 @@ def _grammatical_subject(before: str) -> re.Match[str] | None:
     return free[-1] if free else next(iter(candidates), None)
 
 
-def _formulas(text: str) -> Iterator[Disposition]:
-    """Set forms of words: "REVERSED and REMANDED", "CASSE ET ANNULE", "REJETTE le pourvoi"."""
-    for pattern, allowed, subject in wording.FORMULAS:
-        for found in pattern.finditer(text):
+def _set_forms(text: str, *, in_order: bool) -> Iterator[Disposition]:
+    """As in "REVERSED and REMANDED", "CASSE ET ANNULE", "REJETTE le pourvoi"."""
+    for pattern, subject, outcome in forms.FORMS + (forms.ORDER_FORMS if in_order else []):
+        for found in islice(pattern.finditer(text), _MOST_VERBS):
             before, after = _around(text, found)
-            partly = wording.PARTLY.search(found[0]) or wording.PARTLY_FRENCH.match(after)
-            outcome: Outcome = "mixed" if partly else "allow" if allowed else "dismiss"
-            voice: Voice = "recited" if wording.RECITED_FRENCH.search(before) else "own"
-            cross = "incident" in found[0] or after.startswith(" incident") or "counterc" in after
-            yield Disposition(outcome, "cross-appeal" if cross else _subject(subject), voice)
+            clause = found[0] + after.partition(";")[0]
+            named = found[0] + after[:20].partition(";")[0]
+            about = subject
+            if subject == "application" and in_order:
+                # "Reçoit l'appel, le dit fondé" rules on the appeal.
+                nouns = list(forms.NOUN.finditer(before + found[0])) or [forms.NOUN.search(clause)]
+                if nouns[-1]:
+                    about = "appeal" if nouns[-1]["appeal"] else subject
+                    named = nouns[-1].string[nouns[-1].start() :][:30]
+                elif "fond" in found[0]:
+                    about = "appeal" if re.match(r"\W*les? ", text) else "relief"
+            if about != "decision" and forms.CROSS.search(named) and "principal" not in named:
+                about = "cross-appeal"
+            if forms.COSTS.search(clause if about == "application" else found[0]):
+                continue
+            partly = forms.PARTLY.search(clause if outcome == "allow" else clause[:150])
+            recited = not in_order and forms.RECITED.search(before)
+            said = "mixed" if partly and outcome != "unknown" else outcome
+            yield Disposition(said, about, "recited" if recited else "own")
 
 
 def _around(text: str, found: re.Match[str]) -> tuple[str, str]:
@@ -165,14 +224,13 @@ def _subject(noun: str) -> Subject:
 
 
 def _disposition(
-    verb: str, subject: Subject, voice: Voice, before: str, named: str, after: str, *, negated: bool
+    verb: str, subject: Subject, voice: Voice, words: _Words, *, negated: bool
 ) -> Iterator[Disposition]:
     """The disposition that a verb makes of its subject, if the two go together.
 
-    In "I would dismiss the second appeal with costs", ``before`` is "i would ", ``named`` is
-    " the second" and ``after`` is " with costs". These words can change the voice, make the ruling
-    a side issue, or limit it to a part.
+    The words around it can change the voice, make the ruling a side issue, or limit it to a part.
     """
+    before, named, noun, after = words
     succeeds, fails = wording.VERBS_FOR["decision" if subject == "decision" else "request"]
     if not (succeeds.match(verb) or fails.match(verb)):
         return
@@ -187,15 +245,20 @@ def _disposition(
     side_issue = wording.SIDE_ISSUE.get(subject)
     if side_issue and side_issue.search(f"{named} {clause[:60]}"):
         return
+    described = f"{named} {noun}{clause[:60]}".rstrip()
+    if subject == "application" and wording.STEP.search(described):
+        subject = "step"
     narrow = bool(wording.NARROW_NAME.search(named) or wording.NARROW_CLAUSE.match(clause))
     outcome: Outcome = "allow" if allowed and not negated else "dismiss"
     nearby = f"{' '.join(before.split()[-4:])} {named} {' '.join(clause.split()[:12])}"
     limited = wording.LIMITED_BEFORE.search(before) or wording.LIMITED_AFTER.match(after)
+    if subject == "decision":
+        limited = limited or wording.IN_OTHER_RESPECTS.search(f"{before[-40:]} {after[:80]}")
     if (limited or wording.PARTLY.search(nearby)) and not negated:
         outcome = "mixed"
     if negated and narrow:
         voice = "hypothetical"  # one ground fails, and another may yet succeed
-    yield Disposition(outcome, subject, voice, narrow)
+    yield Disposition(outcome, subject, voice, narrow, described)
 
 
 def _active_voice(before: str, verb: str) -> Voice:
@@ -221,7 +284,7 @@ def _active_voice(before: str, verb: str) -> Voice:
         return "own"
     # In a past tense, "the court" is some earlier court.
     earlier = writer[0] not in ("i", "we", "the supreme court") and "unanim" not in between
-    return "recited" if earlier else "past"
+    return "recited" if earlier and not wording.AT_THE_HEARING.match(before) else "past"
 
 
 def _is_subject(between: str, verb: str, *, first_person: bool) -> bool:

@@ -6,22 +6,31 @@ from reprolib.text.voices import ARGUES, ARGUMENT_STEM, DECIDED
 
 # A cheap first look, which most sentences fail.
 ANY_VERB = re.compile(
-    "allow|dismiss|affirm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
-    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment (?:for|to|in|is)"
+    "allow|dismiss|affi?rm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
+    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment (?:for|to|in|is)|struck"
+    "|accordé|admis|irrecev|réform|néant|enter|sought|declin|remand|remitted|writ |declared|bail"
+    "|liable|award|to pay|condamn|sustain|guilty|coupable|absolute|discharged"
 )
 # Applied in order. Afterwards "appeal" is always an appeal that a court can rule on.
 SIMPLIFICATIONS = (
-    (re.compile(r"[*_]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
+    (re.compile(r"(?:^|(?<=: ))[a-h]\. |[*_\\]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
     (re.compile(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
-    (re.compile(r"\bcourts? of (?:criminal )?appeal(?:'?s)?\b"), "lowercourt"),
-    (re.compile(r"\bappeals? (?:court|tribunal)s?"), "lowercourt"),
-    (re.compile(r"\bleave to appeal"), "permission"),
+    (re.compile(r"\bcourts? of (?:criminal |civil |special )?appeal(?:'?s)?\b"), "lowercourt"),
+    (re.compile(r"\b(?:appeals?|appellate) (?:court|tribunal|division)s?(?:'s)?"), "lowercourt"),
+    (re.compile(r"\baffrm"), "affirm"),  # a ligature that a PDF lost
+    (re.compile(r"\bbe,? and (?:the same |it |they )?(?:hereby )?(is|are)\b,?"), r"\1"),
+    (re.compile(r"\breviewed and (?=set)"), ""),
+    (re.compile(r"\ban order of (?:certiorari|mandamus)"), "the relief"),
+    (re.compile(r"\bstruck (?:out|(?:off|from) the roll)"), "dismissed"),
+    (re.compile(r"\b(?:special )?leave to appeal"), "permission"),
     (re.compile(r"\bsummary judge?ment"), "summaryjudgment"),
     (
         re.compile(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"),
         r"\1",
     ),
-    (re.compile(r"\bmotions? to (?:dismiss|vacate|quash|set aside)"), "motion"),
+    (re.compile(r"\b(?:motion|application)s? to (?:dismiss|strike out)"), "defencemotion motion"),
+    (re.compile(r"\bspecial pleas?"), "defenceplea motion"),
+    (re.compile(r"\bmotions? to (?:vacate|quash|set aside|reverse)"), "motion"),
     (re.compile(r"\bon appeal\b|\beven if\b|\bif only\b"), ""),
     (re.compile(r"\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
     (re.compile(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
@@ -31,12 +40,13 @@ SIMPLIFICATIONS = (
 # What is ruled on, and the verbs that go with it.
 _REQUEST = (
     r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision"
-    r"|request|grievance)s?"
-    r"|service connection|entitlement"
+    r"|request|grievance|complaint|exception|writ(?! petition| appeal)|prayer|(?<=this )(?:case"
+    r"|cause))s?"
+    r"|service connection|entitlement|permission|summaryjudgment(?! motion)|relief|bail(?! appl)"
 )
 _DECISION = (
     r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling|dismissal"
-    r"|denial)s?"
+    r"|denial|award)s?"
 )
 DECISION = re.compile(_DECISION)
 _NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
@@ -56,28 +66,30 @@ VERB = re.compile(
 )
 _STOPS = (
     "to|that(?! appeal)|which|for|on|as(?! appeal)|with|because|but|is|was|be|by|from|against"
-    "|it|them|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?"
+    "|it|them|allows?|dismiss|dismisses|arguments?|submissions?|contentions?|grounds?|opinion"
 )
 # After an active verb: " the council's second appeal".
 OBJECT = re.compile(
     rf"(?P<named>(?:,? in part,?)?(?: (?!(?:{_STOPS})\b)[^\s;:.]+){{0,11}}?) {_NOUN}"
-    r"(?! (?:appeal|crossappeal|motion))"
+    r"(?! (?:appeal|crossappeal|motion|petition|application))"
 )
 # "I would allow the first appeal and dismiss the second."
 PRONOUN = re.compile(
     r" (?:it|them|th(?:at|ose) of|the (?:second|third|others?|rest|remainder)(?=\W*$| with"
     r"| in))\b(?! to )"
 )
-# "We affirm."
+# "We affirm.", and "we reverse" whatever follows, unless it is only reasoning.
 NO_OBJECT = re.compile(
-    r"(?:affirm|revers|vacat)(?:e?s|e)?(?:[.,;]|$| (?:and|in part|as to|with|on|the dis"
-    r"|the grant of|the (?:trial |\w+ )?(?:lower)?court(?!')))"
+    r"(?:affirm|revers|vacat)(?:e?s|e)?\b"
+    r"(?! (?:that|our|an?|only|course)\b| [^,;]{0,30}\b(?:opinion|principle|stay|rule|holding)\b)"
 )
 
 _ADVERB = (
     r"(?:\w+ly|therefore|thus|also|too|hereby|now|then|so|still|all|both|each|however|likewise"
-    r"|nonetheless|nevertheless|myself|not|hence|in (?:part|consequence|the result|any event)"
-    r"|by (?:a )?majority|in each case|in (?:my|our) \w+|for (?:my|our) (?:own )?part"
+    r"|nonetheless|nevertheless|myself|not|hence|herewith|in (?:part|all (?:things|respects)"
+    r"|consequence|the result|any event)"
+    r"|by (?:a )?majority|in each case|and (?:the same )?(?:is|are|stands?)|in (?:my|our) \w+"
+    r"|for (?:my|our) (?:own )?part"
     r"|for th\w+ reasons?(?: given(?: by \w+ \w+)?)?|and (?:it )?(?:is|are))"
 )
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
@@ -95,7 +107,7 @@ PASSIVE = re.compile(
 # The noun nearest the verb, unless a preposition makes it part of an earlier one's description.
 SUBJECT = re.compile(
     rf"\b{_NOUN}(?P<qualifier>(?:,? (?:of|by|in|on|for|against|from|under|to|as|no|filed|brought"
-    r"|preferred|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
+    r"|preferred|taken|@|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
@@ -108,10 +120,18 @@ PHRASE_START = re.compile(
 )
 # "The appeal has no merit, and it is dismissed."
 IT = re.compile(r"(?:^|, |and )(?:it|they|which|the same)(?: therefore| accordingly)?$")
+# "W.P. 12 of 2030 is allowed" rules on something, and "this argument is dismissed" does not.
+NO_REQUEST = re.compile(
+    r"^\W*an? |\b(?:grounds?|argument|submission|contention|objection|point|issue|amendment"
+    r"|costs?|count"
+    r"|assignment|error|he|she|who|which|that|employee|time|period|interest|deduction|charge"
+    r"|defendant)s?\b"
+)
 # All that stands before the participle in "Appeal dismissed."
 HEADLINE = re.compile(
-    r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ )?"
-    rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly| for (?:judicial )?review)?"
+    r"(?:(?:held|result|disposition|order)\W+|[\d\W]+|the )?(?:[\w']+ ){0,2}"
+    rf"(?:{_REQUEST}|{_DECISION})(?: and crossappeals?| accordingly"
+    r"| (?:of|for|filed|and sentence)\b(?: (?!was|were|is|and|who|which|that)[\w']+){0,9})?"
 )
 # "... is allowed on ground 1 and dismissed on ground 2."
 CARRIES_ON = re.compile(
@@ -140,16 +160,17 @@ PROPER_COURSE = re.compile(
     r"|the decision of th\w+(?: upper)? (?:tribunal|court)) is(?: \w+)? to $"
 )
 ORDERS_THAT = re.compile(
-    r"(?:^ordered|(?:is|hereby|we) ordered|court orders|\b(?:i|we) (?:\w+ )?(?:move|order"
-    r"|propose)|this court's (?:judgment|order) is)"
-    r"(?:(?:,| and|, and) (?:adjudge|decree|declare)\w+)* that"
+    r"(?:^ordered|(?:is|hereby|we) (?:\w+ )?(?:ordered|recommended)|court orders"
+    r"|\b(?:i|we|undersigned) (?:\w+ )?(?:move|order|propose|recommends?)"
+    r"|this court's (?:judgment|order) is)"
+    r"(?:(?:,| and|, and) (?:adjudge|decree|declare)\w+)*(?: that|:)"
 )
 LEADS_TO_GERUND = re.compile(
     r" (?:\w+ ){0,3}(?:no hesitation|join|concur|agree)(?: with [\w ]{1,40})? in "
 )
 # "I would set aside the order and, for the same reason, dismiss ..."
 COORDINATED = re.compile(
-    rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|(?:goes on )?to"
+    rf"(?:\b(?:and|but)|[,;:]|(?<=would)){_ADVERBS}(?: (?:would|will|goes on to"
     rf"|it))?{_ADVERBS} $"
 )
 OTHER_COURT = re.compile(
@@ -184,6 +205,7 @@ CONCLUDING = re.compile(
     r"^\W*\d* ?(?:accordingly|in the result|(?:it is )?for (?:all )?th[\w ]+ reasons)"
     r"|accordingly \w+$"
 )
+AT_THE_HEARING = re.compile(r"(?:for these reasons|this is why),(?: at the hearing,)? the court $")
 # "It follows that the ruling that ... was wrong and the appeal ..."
 CONCLUDING_CLAUSE = re.compile(
     r"(?:but )?(?:accordingly|it follows|for (?:all )?th[\w ]+ reasons?)\b.* and th\w+ $"
@@ -197,7 +219,7 @@ CONDITION = re.compile(
 )
 CONDITION_AFTER = re.compile(r",? (?:only |but only )?(?:if|unless|where|when|had|were it)\b")
 DOUBT = re.compile(
-    r"\b(?:whether|why|when|where|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$"
+    r"\b(?:whether|why|when|where|likely|not (?:\w+ ){1,3}that|unable to \w+ that)\b[^,;]*$"
 )
 NEGATED = re.compile(
     r"(?:not|n't|(?:decline|refuse|unable|no reason) to)(?: \w+ly| therefore| have)? $"
@@ -208,14 +230,18 @@ INDEFINITE = re.compile(r"^ ?(?:\w+ )?(?:an?|any|no|such|every)(?: \w+)?$|^ (?:a
 # Orders along the way. Two spaces and "that" find "I reject the claim that ...".
 SIDE_ISSUE = {
     "application": re.compile(
-        r"\b(?:permission|certiorari|costs of|for costs|pending|extension|condon|adjourn"
+        r"\b(?:costs of|for costs|pending|adjourn|pauperis|connected|miscellaneous (?:\w+ )?if"
+        r"|leave to (?:pro|sup)"
+        r"|interim|interlocutory|other relief|appealab|appoint|rehearing|to file"
         r"|interven|oral argument|to strike|to seal|judicial notice|as moot"
         r"|for (?:\S+ )?fees)|  that "
     ),
     "decision": re.compile(
-        r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $"
+        r"\bon (?:\w+ ){1,2}(?:issue|point|question)|(?:as to|for) costs|costs $|on crossappeal"
+        r"|\b(?:interim|stay|scheduling)\b"
     ),
 }
+STEP = re.compile(r"\b(?:permission|certiorari|extension|condon|for leave|leave petition)")
 CLAUSE_END = re.compile(
     r"[;:.]|\b(?:and|but|because|holding|finding|declaring|since|for the reasons?)\b"
 )
@@ -228,6 +254,7 @@ LIMITED_AFTER = re.compile(
     r"[^;:.]{0,80}?\b(?:but|albeit|though) (?:only )?(?:to the extent|in part\b)"
     r"|,? (?:save|except) (?:as|for|in|on|to)\b(?! to costs| costs)"
 )
+IN_OTHER_RESPECTS = re.compile(r"\ball other respects|\bexcept (?!that|.{0,12}costs)")
 # One appeal of several: "the second", "Mr Birch's", or "Mr Birchs" in some copies.
 NARROW_NAME = re.compile(
     r"\b(?:that|first|second|third|other|part|aspect|remaining|mrs?|ms|her|their|in|of|by|on"
@@ -239,61 +266,5 @@ NARROW_CLAUSE = re.compile(
     r"|(?:in)?so ?far"
     r"|on (?:th(?:is|at)|the \w+(?: \w+)?|ground|issue|count)\b(?! that| ground that))"
 )
-
-# French orders, and the US's one-word ones, are set forms.
-_APPEAL_FR = r"(?:l'|les? |leurs? |son |ce |ledit )(?:présent )?(?:pourvoi|appel|recours)s?\b"
-_DECISION_FR = r"[^;]{0,40}?\b(?:jugement|ordonnance|décision|arrêt)\b"
-_VIEW_FR = r"(?:d'avis|y a lieu|je propose) d(?:e |')"
-_PASSIVE_FR = (
-    r"(?:^|\ble |\bles |\bl')(?:pourvoi|appel|recours)s?(?: incidents?)?"
-    r" (?:(?:est|sont|sera|seront|doit|doivent|devrait|être|donc) ){0,3}"
-)
-_REQUEST_FR = (
-    r"^(?:article \w+ ?: |[^,]{0,30}, |(?:la|cette) cour (?:statue|ordonne) que )?"
-    r"l[ae]s? (?:requête|demande|pourvoi)s?\b[^;]{0,80} (?:est|sont|sera) (?:donc )?"
-)
-_ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
-_WHOLE = (
-    r"(?: in part)?(?=\W*$|(?:,|;| and) (?:\w+ ){0,3}(?:re[mv]|aff|vac|dis|ren)| with | as mod)"
-)
-# Not "rejette les demandes", which a French court says of costs.
-_SUIT_FR = (
-    r" (?:la requête|l'action|la réclamation|la demande (?:introductive|de contrôle|de pourvoi))"
-)
-_JUDGMENT_FOR = (
-    r"^(?:[^,]{0,40}, |accordingly )?(?:(?:there (?:will|shall|must)(?: \w+)? be"
-    r"|(?:i|we)(?: \w+)? (?:g[ia]ve|grant|enter|award)(?:ed)?)(?: \w+)? judge?ment"
-    r"|judge?ment (?:is|will be|shall be)(?: \w+)? (?:entered|given|granted))"
-    r" (?:for|to|in favou?r of) (?:the )?"
-)
-# For what is ruled on, the forms by which whoever brought it wins, and those by which they lose.
-_FORMULAS = {
-    "decision": (
-        rf"{_ALONE}(?:reversed|vacated){_WHOLE}"
-        rf"|(?:^|[:;,] ?|cour )(?:infirme|réforme)\b(?={_DECISION_FR})",
-        rf"{_ALONE}affirmed{_WHOLE}|(?:^|[:;,] ?|cour )confirme\b(?={_DECISION_FR})",
-    ),
-    "appeal": (
-        rf"(?:\baccueille(?:rais)?|{_VIEW_FR}accueillir) {_APPEAL_FR}|{_PASSIVE_FR}accueilli"
-        r"|^article \w+ ?: l(?:'arrêt|e jugement)\b[^;]{0,150} (?:est|sont) annulé"
-        r"|\bcasse et annule\b|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)",
-        rf"(?:\brejette(?:rais)?|{_VIEW_FR}rejeter),? {_APPEAL_FR}|{_PASSIVE_FR}rejeté",
-    ),
-    "application": (
-        rf"{_REQUEST_FR}accueilli|^accueille{_SUIT_FR}|{_JUDGMENT_FOR}(?:plaintiff|claimant)",
-        rf"{_REQUEST_FR}rejeté|^rejette{_SUIT_FR}|{_JUDGMENT_FOR}defendant",
-    ),
-}
-# Each is a pattern, whether it lets the appellant win, and what it rules on.
-FORMULAS = [
-    (re.compile(form), form is wins, subject)
-    for subject, (wins, loses) in _FORMULAS.items()
-    for form in (wins, loses)
-]
-PARTLY_FRENCH = re.compile(
-    r"s?,? (?:mais )?(?:seulement|uniquement|partiellement|en partie|sauf|en ses seules)\b"
-    r"|[^;]{0,80}?, (?:sauf|mais seulement) en ce\b"
-)
-RECITED_FRENCH = re.compile(
-    r"\b(?:si|qui|qu'il|qu'elle|demande|soutient|a été|attaqué)\b[^:;]{0,60}$|«[^»]*$"
-)
+# The case itself, as against a motion in it.
+WHOLE_CASE = re.compile(r"^(?!.*motion).*\b(?:claim|action|suit|complaint|petition|case|review)")
