@@ -220,10 +220,10 @@ def _footnotes(
         if index not in page_edges and index not in numbered and (found := _NOTE.match(line[0]))
     }
     marks = defaultdict(list)
-    for mark in _NOTE_MARK.finditer(text) if opening else ():
-        word = _LETTERS.findall(text[max(0, mark.start() - 8) : mark.start()])[-1:]
-        if not (word and word[0].lower() in NUMBERING and text[mark.start() - 2].isalpha()):
-            marks[int(mark[0])].append(mark.span())
+    for glued in _NOTE_MARK.finditer(text) if opening else ():
+        word = _LETTERS.findall(text[max(0, glued.start() - 8) : glued.start()])[-1:]
+        if not (word and word[0].lower() in NUMBERING and text[glued.start() - 2].isalpha()):
+            marks[int(glued[0])].append(glued.span())
     is_wrapped = wrap_width(lines) <= WIDEST_WRAP
     starts: dict[int, Stretch | None] = {}
     last = 0

@@ -194,10 +194,10 @@ def _set_forms(text: str, *, in_order: bool) -> Iterator[Disposition]:
             about = subject
             if subject == "application" and in_order:
                 # "Reçoit l'appel, le dit fondé" rules on the appeal.
-                nouns = list(forms.NOUN.finditer(before + found[0])) or [forms.NOUN.search(clause)]
-                if nouns[-1]:
-                    about = "appeal" if nouns[-1]["appeal"] else subject
-                    named = nouns[-1].string[nouns[-1].start() :][:30]
+                nouns = list(forms.NOUN.finditer(before + found[0]))
+                if noun := nouns[-1] if nouns else forms.NOUN.search(clause):
+                    about = "appeal" if noun["appeal"] else subject
+                    named = noun.string[noun.start() :][:30]
                 elif "fond" in found[0]:
                     about = "appeal" if re.match(r"\W*les? ", text) else "relief"
             if about != "decision" and forms.CROSS.search(named) and "principal" not in named:
