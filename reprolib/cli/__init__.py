@@ -12,6 +12,7 @@ from reprolib.cli import (
     collect,
     course,
     data,
+    digest,
     keystatements,
     match,
     outcome,
@@ -31,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-_TOPICS = agree, roles, summarize, outcome, collect, keystatements, match, augment
+_TOPICS = agree, roles, summarize, outcome, digest, collect, keystatements, match, augment
 for module in study, data, *_TOPICS, course, train:
     app.add_typer(module.commands)
 

@@ -47,7 +47,7 @@ def check_output(
         raise InputError(
             f"{output}: has been edited since it was written. Give a new name, or delete the file"
         )
-    if not (_is_report(output) if page else not columns or set(columns) <= _header(output)):
+    if not (_is_report(output) if page else not columns or set(columns) <= read_header(output)):
         raise InputError(
             f"{output}: exists, and is no earlier result of this command. "
             "Was the output's name left out? Give a new name, or delete the file"
@@ -89,7 +89,7 @@ def _is_report(page: Path) -> bool:
         return _REPORT_MARK in file.read(1000)
 
 
-def _header(table: Path) -> set[object]:
+def read_header(table: Path) -> set[object]:
     """The first row of a table as the commands write one, however long the rest is."""
     suffix = table.suffix.lower()
     try:

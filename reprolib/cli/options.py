@@ -13,13 +13,17 @@ def option(metavar: str, help: str, **limits: Any) -> Any:
 
 
 Files = Annotated[
-    list[Path], typer.Argument(metavar="FILE...", help="Decisions, or folders of them.")
+    list[Path], typer.Argument(metavar="FILE...", help="Decisions, files of records, or folders.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Lines = Annotated[bool, typer.Option("--lines", help="Take each line as a sentence.")]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="TABLE", help="Write a .csv, .tsv, .xlsx or .jsonl."),
+]
+Column = Annotated[str | None, option("NAME", "The field of a record that holds the decision.")]
+Endpoint = Annotated[
+    str | None, option("URL", "Send each decision to this OpenAI-compatible server, to choose.")
 ]
 Jobs = Annotated[int | None, option("N", "Tasks at once. Default: one a core.", min=1)]
 Scheduler = Annotated[str | None, option("ADDRESS", "Send tasks to this Dask cluster.")]

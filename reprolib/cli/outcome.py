@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from reprolib.cli.batch import Result, run_on_decisions
+from reprolib.cli.batch import Analysis, Result, run_on_decisions
 from reprolib.cli.options import (
+    Column,
     Files,
     Jobs,
     Json,
@@ -30,6 +31,7 @@ def outcome(
     as_json: Json = False,
     lines: Lines = False,
     output: Output = None,
+    column: Column = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -38,16 +40,8 @@ def outcome(
     Gives allow, dismiss, mixed or unknown for the court and for each judge, with the evidence.
     """
     use_workers(jobs, scheduler)
-    run_on_decisions(
-        files,
-        _analyse,
-        show=_show,
-        rows=_rows,
-        columns=["outcome", "evidence", "opinions"],
-        as_json=as_json,
-        output=output,
-        lines=lines,
-    )
+    analysis = Analysis(_analyse, _show, _rows, ["outcome", "evidence", "opinions"])
+    run_on_decisions(files, analysis, as_json=as_json, output=output, lines=lines, column=column)
 
 
 def _analyse(document: "Document") -> Result:

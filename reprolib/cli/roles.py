@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reprolib.cli.batch import Result, run_on_decisions
+from reprolib.cli.batch import Analysis, Result, run_on_decisions
 from reprolib.cli.checks import check_output
 from reprolib.cli.options import (
+    Column,
     Files,
     Jobs,
     Json,
@@ -38,30 +39,33 @@ def roles(
     ] = None,
     as_json: Json = False,
     output: Output = None,
+    column: Column = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Label each sentence as issue, reason, conclusion or other."""
-    from reprolib.roles import default_model, load_model
-
     use_workers(jobs, scheduler)
     check_output(output, [model])
-    run_on_decisions(
-        files,
-        partial(_label, model=load_model(model) if model else default_model()),
-        show=_show,
-        rows=lambda result: result["sentences"],
-        columns=COLUMNS,
-        as_json=as_json,
-        output=output,
-        lines=lines,
-    )
+    own = None
+    if model:
+        from reprolib.roles import load_model
+
+        own = load_model(model)
+    # A model that a user trained may know another language.
+    analysis = Analysis(partial(_label, model=own), _show, _rows, COLUMNS, any_language=bool(model))
+    run_on_decisions(files, analysis, as_json=as_json, output=output, lines=lines, column=column)
 
 
-def _label(document: "Document", *, model: "ContextModel") -> Result:
-    [probabilities] = model.predict_proba([document])
-    names = model.classes_.tolist()
-    chosen = model.decide(probabilities).tolist()
+def _label(document: "Document", *, model: "ContextModel | None") -> Result:
+    if model is None:
+        from reprolib.summaries.summary import find_roles
+
+        labels, chances = find_roles(document)
+    else:
+        [probabilities] = model.predict_proba([document])
+        names = model.classes_.tolist()
+        labels = model.decide(probabilities).tolist()
+        chances = [row[names.index(role)] for role, row in zip(labels, probabilities, strict=True)]
     return {
         "sentences": [
             {
@@ -69,11 +73,15 @@ def _label(document: "Document", *, model: "ContextModel") -> Result:
                 "start": sentence.start,
                 "end": sentence.end,
                 "role": role,
-                "probability": round(float(row[names.index(role)]), 3),
+                "probability": round(float(chance), 3),
             }
-            for sentence, role, row in zip(document.sentences, chosen, probabilities, strict=True)
+            for sentence, role, chance in zip(document.sentences, labels, chances, strict=True)
         ]
     }
+
+
+def _rows(result: Result) -> list[Result]:
+    return list(result["sentences"])
 
 
 def _show(result: Result) -> str:

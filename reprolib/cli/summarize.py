@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from reprolib.cli.batch import Result, is_one_file, run_on_decisions
+from reprolib.cli.batch import Analysis, Result, only_decision, run_on_decisions
 from reprolib.cli.checks import check_output
 from reprolib.cli.options import (
+    Column,
+    Endpoint,
     Files,
     Jobs,
     Json,
@@ -23,6 +25,8 @@ from reprolib.cli.output import one_line
 from reprolib.errors import InputError
 
 if TYPE_CHECKING:
+    from reprolib.chat import Chat
+    from reprolib.summaries.summary import Summary
     from reprolib.text import Document
 
 commands = typer.Typer()
@@ -36,13 +40,18 @@ def summarize(
         typer.Option(help="Default: triple, or sections if --words is given."),
     ] = None,
     words: Annotated[int | None, option("N", "The most words to use.", min=1)] = None,
-    model: Annotated[Path | None, option("FILE", "A role model that you trained.")] = None,
+    model: Annotated[
+        str | None,
+        option("FILE|NAME", "A role model that you trained, or the model for --endpoint."),
+    ] = None,
+    endpoint: Endpoint = None,
     report: Annotated[
         Path | None, option("FILE.html", "Write the summary beside the decision.")
     ] = None,
     as_json: Json = False,
     lines: Lines = False,
     output: Output = None,
+    column: Column = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -51,39 +60,57 @@ def summarize(
     A triple is one Issue, one Reason and the court's Conclusion. A summary by sections has an
     Introduction, Context, Reasoning and Conclusion.
     """
+    chat = language_model(endpoint, model) if endpoint is not None else None
+    if chat and (words or style == "sections"):
+        raise InputError("--endpoint chooses a triple, so it takes no --words or --style sections")
+    saved = Path(model) if model and not chat else None
     if report:
-        if not is_one_file(files):
+        if not only_decision(files, column):
             raise InputError("--report writes the page of one decision: name one file")
-        check_output(report, [*files, model], page=True)
-    check_output(output, [model])
-    use_workers(jobs, scheduler)
+        check_output(report, [*files, saved], page=True)
+    check_output(output, [saved])
+    use_workers(jobs or (1 if chat else None), scheduler)
 
-    from reprolib.roles import load_model
     from reprolib.summaries.summary import as_text
 
-    analyse = partial(
-        _analyse,
-        report=report,
-        style=style or ("sections" if words else "triple"),
-        words=words,
-        model=load_model(model) if model else None,
-    )
-    run_on_decisions(
-        files,
-        analyse,
-        show=as_text,
-        rows=_rows,
-        columns=["section", "paragraph", "start", "end", "text"],
-        as_json=as_json,
-        output=output,
-        lines=lines,
-    )
+    options: dict[str, Any] = {
+        "style": style or ("sections" if words else "triple"),
+        "words": words,
+    }
+    if saved:
+        from reprolib.roles import load_model
+
+        options["model"] = load_model(saved)
+    analyse = partial(_analyse, chat=chat, report=report, **options)
+    columns = ["section", "paragraph", "start", "end", "text"]
+    analysis = Analysis(analyse, as_text, _rows, columns, particulars=bool(report))
+    run_on_decisions(files, analysis, as_json=as_json, output=output, lines=lines, column=column)
+
+
+def language_model(endpoint: str | None, model: str | None) -> "Chat | None":
+    """The model that ``--endpoint`` and ``--model`` name, if they do."""
+    if endpoint is None and model is None:
+        return None
+    if endpoint is None or model is None:
+        raise InputError("a language model needs both --endpoint and --model")
+    from reprolib.chat import Chat
+
+    return Chat(endpoint, model)
+
+
+def summary_of(document: "Document", chat: "Chat | None", **options: Any) -> "Summary":
+    """A decision's summary: by the language model if there is one, or else on this machine."""
+    if chat:
+        from reprolib.summaries.language_model import pick_triple
+
+        return pick_triple(document, chat)
+    from reprolib.summaries.summary import summarize
+
+    return summarize(document, **options)
 
 
 def _analyse(document: "Document", *, report: Path | None, **options: Any) -> Result:
-    from reprolib.summaries import summarize
-
-    summary = summarize(document, **options)
+    summary = summary_of(document, **options)
     if report:
         from reprolib.pages import write_page
         from reprolib.summaries.report import report_page

@@ -41,3 +41,45 @@ def test_any_script_is_printed_whatever_the_locale(tmp_path, reprolib_command):
     (tmp_path / "a.txt").write_text("Mr Δήμου sued, and I would allow the appeal.", "utf-8")
     done = reprolib_command("outcome", "a.txt", cwd=tmp_path, PYTHONIOENCODING="cp1252")
     assert "Δήμου" in done.stdout
+
+
+def test_a_run_that_reads_nothing_keeps_the_old_table(folder, reprolib_command):
+    (folder / "o.csv").write_text("file,outcome\na.txt,allow\n")
+    assert reprolib_command("outcome", "latre", "-o", "o.csv", cwd=folder).returncode == 1
+    assert (folder / "o.csv").read_text() == "file,outcome\na.txt,allow\n"
+
+
+@pytest.mark.parametrize("command", ["roles", "summarize", "outcome", "digest"])
+def test_another_language_is_refused_by_name(tmp_path, reprolib_command, command):
+    (tmp_path / "a.txt").write_text("Die Klage ist nicht begründet und wird abgewiesen.", "utf-8")
+    done = reprolib_command(command, "a.txt", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "") and "German" in done.stderr
+
+
+def test_records_keep_their_order_in_workers(tmp_path, reprolib_command):
+    verbs = ["allow", "dismiss", "dismiss"] * 20
+    lines = [json.dumps({"text": f"I would {verb} the appeal."}) for verb in verbs]
+    (tmp_path / "a.jsonl").write_text("\n".join([*lines[:30], "{", *lines[30:]]))
+    done = reprolib_command("outcome", "a.jsonl", "--json", "--jobs", "2", cwd=tmp_path)
+    result = json.loads(done.stdout)
+    assert [each["outcome"] for each in result["files"]] == verbs
+    assert [each["record"] for each in result["errors"]] == [31]
+    assert "a.jsonl, record 31: is not valid JSON" in done.stderr
+
+
+def test_a_folder_gives_its_records_and_not_its_other_tables(tmp_path, reprolib_command):
+    (tmp_path / "a.json").write_text('{"id": 7, "text": "I would allow the appeal."}')
+    (tmp_path / "list.csv").write_text("id,year\n7,2020\n")
+    for _ in range(2):  # the second run finds the first one's table in the folder
+        assert reprolib_command("summarize", ".", "-o", "o.csv", cwd=tmp_path).returncode == 0
+    rows = csv.DictReader((tmp_path / "o.csv").read_text("utf-8-sig").splitlines())
+    assert {(row["file"], row["id"]) for row in rows} == {("a.json", "7")}
+
+
+@pytest.mark.parametrize("arguments", [("-o", "a.csv", "b.csv"), (".", "-o", "a.csv")])
+def test_an_output_never_replaces_records(tmp_path, reprolib_command, arguments):
+    records = "file,text\nx,I would allow the appeal.\n"
+    for name in "a.csv", "b.csv":
+        (tmp_path / name).write_text(records)
+    assert reprolib_command("outcome", *arguments, cwd=tmp_path).returncode == 1
+    assert (tmp_path / "a.csv").read_text() == records

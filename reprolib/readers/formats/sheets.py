@@ -57,7 +57,7 @@ def read_sheets(path: Path) -> list[Sheet]:
     csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole judgment
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     return [
-        Sheet(_top(text, separator), partial(_delimited, text, separator, path))
+        Sheet(top_rows(text, separator), partial(_delimited, text, separator, path))
         for separator in _NO_SEPARATOR + separators
     ]
 
@@ -74,16 +74,17 @@ def _reader(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
     lines = io.StringIO(text, newline=None)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
     if re.search(r"'\s*[-=+@]", text):  # one search spares most files a look at every cell
-        return (tuple(map(_unescaped, row)) for row in rows)
+        return (tuple(map(unescaped, row)) for row in rows)
     return map(tuple, rows)
 
 
-def _unescaped(cell: str) -> str:
+def unescaped(cell: str) -> str:
     """A cell without the apostrophe that was put in front to keep it from running as a formula."""
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
 
 
-def _top(text: str, separator: str) -> list[Row]:
+def top_rows(text: str, separator: str) -> list[Row]:
+    """The first rows of a delimited text, among which its header is."""
     return list(islice(_reader(text[:200_000], separator), HEADER_WITHIN))
 
 
