@@ -110,7 +110,7 @@ def from_fields(record: Mapping[str, Any], text_field: str) -> dict[str, str]:
     found["court"] = found["court"] or _FRENCH_COURTS.get(str(fields.get("jurisdiction")), "")
     if "unofficialtext" in field_key(text_field):  # A2AJ names each court's collection after it
         found["court"] = found["court"] or _cell(fields.get("dataset"))
-    body = fields.get("casebody")
+    body = record.get("casebody")
     body = body.get("data", body) if isinstance(body, dict) else None
     if isinstance(body, dict):
         found["judges"] = found["judges"] or _cell(body.get("judges"))
@@ -249,6 +249,8 @@ def _from_cover(document: Document) -> dict[str, str]:
         before = lines[index - 1] if index else ""
         own = _BELOW.split(line)[0].removesuffix("On ").strip()
         cited = _CITATION.search(own)
+        if cited and re.match(r"\W*[a-z]", own[cited.end() :]):  # a sentence about that case
+            break
         label = cited and _OWN_CITATION.fullmatch(own[: cited.start()])
         name = re.sub(
             r"(?i)^(?:citation|référence) ?: ?| before$", "", own[: cited.start()] if cited else own

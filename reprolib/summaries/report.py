@@ -38,7 +38,12 @@ def _paragraphs(summary: Summary) -> Iterator[dict[str, Any]]:
     marks = sorted(summary.sentences, key=lambda sentence: sentence.start)
     starts = [mark.start for mark in marks]
     text, cited = summary.document.text, paragraph_numbers(summary.document)
-    for paragraph, cited_as in zip(summary.document.paragraphs, cited, strict=True):
+    following = [*(each.number for each in summary.document.paragraphs[1:]), None]
+    for paragraph, cited_as, after in zip(
+        summary.document.paragraphs, cited, following, strict=False
+    ):
+        if paragraph.heading and paragraph.number == after:  # "1. Introduction", above paragraph 1
+            cited_as = None
         start, end, number = paragraph.start, paragraph.end, paragraph.number
         own = Abridged(text, paragraph.gaps, start, end)
         done = 0
