@@ -125,6 +125,7 @@ MIXED = [
     "We affirm defendant's convictions, but vacate his sentence and remand for resentencing.",
 ]
 NO_WINNER = [
+    "No derogation is allowed.",
     f"{DECIDE}Il est donné acte du désistement de la requête.",
     f"{MOTIFS}Ordonne la réouverture des débats.",
     f"Le tribunal a statué ainsi : dit la demande fondée.|{MOTIFS}Désigne un expert.",

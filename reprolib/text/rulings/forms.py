@@ -5,7 +5,7 @@ space after a word in bold, so that space is optional.
 """
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
 # A step is leave to appeal or more time. Relief is what is awarded with no word of who wins.
@@ -14,17 +14,8 @@ Subject = Literal[
 ]
 
 
-class Form(NamedTuple):
-    """A pattern, what it rules on, and how."""
-
-    pattern: re.Pattern[str]
-    subject: Subject
-    outcome: Outcome
-
-
-def _forms(*rows: tuple[Subject, Outcome, str]) -> list[Form]:
-    return [Form(re.compile(pattern), subject, outcome) for subject, outcome, pattern in rows]
-
+# What is ruled on, how, and the pattern. Most decisions need few, so each is compiled on first use.
+Form = tuple[Subject, Outcome, str]
 
 _THE = r"(?:l'|l[ae]s? |leurs? |s[oa]n? |ce |cette |ledit )(?:présente? )?"
 _APPEAL = rf"{_THE}(?:pourvoi|appel|recours)s?\b"
@@ -55,7 +46,8 @@ _JUDGMENT_FOR = (
 _ORDERED = r"(?:is|are) (?:\w+ )?(?:ordered|directed)"
 _WE = r"\b(?:i|we|th(?:e|is) court)(?: (?:will|would|\w+ly|therefore|thus|hereby))*"
 
-FORMS = _forms(
+MAY_BE_FRENCH = re.compile(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
+FRENCH: tuple[Form, ...] = (
     ("appeal", "allow", rf"(?:\baccueille(?:rais)?|{_WOULD}accueillir) ?{_DEGREE}{_APPEAL}"),
     ("appeal", "dismiss", rf"(?:rejette(?:rais)?|{_WOULD}rejeter),? ?{_APPEAL}"),
     ("appeal", "allow", rf"{_ITEM}{_APPEAL}{_UP_TO}{_IS}{_WON}|{_HEADLINE}{_WON}"),
@@ -67,6 +59,10 @@ FORMS = _forms(
     ("decision", "dismiss", rf"{_ITEM}confirme\b(?=[^;]{{0,60}}?{_DECISION})"),
     ("application", "allow", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_WON}|^accueille {_DEGREE}{_SUIT}"),
     ("application", "dismiss", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_LOST}|^rejette {_SUIT}"),
+    ("relief", "allow", r"^\W*article 1er ?: .*(?:est condamnée? à|est déchargé|est suspendu)"),
+    ("verdict", "unknown", r"déclare [^;]{1,60} coupable"),
+)
+ENGLISH: tuple[Form, ...] = (
     ("decision", "allow", rf"{_ALONE}(?:reversed|vacated){_WHOLE}"),
     ("decision", "dismiss", rf"{_ALONE}affirmed{_WHOLE}"),
     ("application", "allow", rf"{_JUDGMENT_FOR}(?:plaintiff|claimant|petitioner|applicant)"),
@@ -112,8 +108,7 @@ FORMS = _forms(
     ("relief", "allow", r"\b(?:claimant|plaintiff)s? (?:is|are) (?:\w+ )?awarded\b(?![^;]*costs)"),
     ("relief", "allow", rf"{_WE} awards? (?:the )?(?:claimant|plaintiff)\b(?![^;]*costs)"),
     ("relief", "allow", r"\bjudgment is (?:\w+ )?(?:granted|entered) against the (?:\w+ )?defend"),
-    ("relief", "allow", r"^\W*article 1er ?: .*(?:est condamnée? à|est déchargé|est suspendu)"),
-    ("verdict", "unknown", rf"{_WE} finds? [^;]{{1,60}} guilty\b|déclare [^;]{{1,60}} coupable"),
+    ("verdict", "unknown", rf"{_WE} finds? [^;]{{1,60}} guilty\b"),
 )
 
 _SAYS = r"\b(?:dit|déclare|disons|déclarons|dire|déclarer|juge|est|sont)\b"
@@ -126,7 +121,7 @@ _VIOLATION = r"(?:violation|breach)\b"
 _VERB_FIRST = r"(?:^\W*|[:;,] |\d\W{1,3}|hereby )"
 
 # These count only in the order itself. Elsewhere they recount, or settle one point among many.
-ORDER_FORMS = _forms(
+IN_ORDER: tuple[Form, ...] = (
     ("application", "allow", _FOUNDED),
     ("application", "dismiss", _UNFOUNDED),
     ("application", "allow", rf"(?:accueille|accorde|admet) ?{_DEGREE}(?:{_CLAIM}|{_APPEAL})"),

@@ -172,8 +172,10 @@ def _implied_subject(before: str, verb: re.Match[str]) -> Subject | None:
         return None
     if verb["participle"] in _OF_ANY_DECISION:
         return "decision"
-    is_present = verb["auxiliary"] in ("is", "are", "stands")
-    return "application" if is_present and verb["participle"] in ("allowed", "dismissed") else None
+    if verb["auxiliary"] not in ("is", "are", "stands"):
+        return None
+    is_case = verb["participle"] == "allowed" and re.search(r"\d|\b(?:this|same|present)\b", phrase)
+    return "application" if is_case or verb["participle"] == "dismissed" else None
 
 
 def _grammatical_subject(before: str) -> re.Match[str] | None:
@@ -186,8 +188,13 @@ def _grammatical_subject(before: str) -> re.Match[str] | None:
 
 def _set_forms(text: str, *, in_order: bool) -> Iterator[Disposition]:
     """As in "REVERSED and REMANDED", "CASSE ET ANNULE", "REJETTE le pourvoi"."""
-    for pattern, subject, outcome in forms.FORMS + (forms.ORDER_FORMS if in_order else []):
-        for found in islice(pattern.finditer(text), _MOST_VERBS):
+    french = forms.FRENCH if forms.MAY_BE_FRENCH.search(text) else ()
+    for subject, outcome, pattern in (
+        *french,
+        *forms.ENGLISH,
+        *(forms.IN_ORDER if in_order else ()),
+    ):
+        for found in islice(re.finditer(pattern, text), _MOST_VERBS):
             before, after = _around(text, found)
             clause = found[0] + after.partition(";")[0]
             named = found[0] + after[:20].partition(";")[0]
