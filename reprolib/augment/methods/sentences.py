@@ -136,6 +136,10 @@ class BorrowSentences(Augmenter):
         self.texts_: dict[frozenset[Any], list[str]] = defaultdict(list)
         for text, own in zip(texts, [()] * len(texts) if labels is None else labels, strict=True):
             self.texts_[label_set(own)].append(text)
+        # Each set of labels is filed under one of them, so a text need not look through all sets.
+        self.sets_: dict[Any, list[tuple[int, frozenset[Any]]]] = {}
+        for position, names in enumerate(filter(None, self.texts_)):
+            self.sets_.setdefault(min(names, key=str), []).append((position, names))
         return self
 
     def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
@@ -161,7 +165,8 @@ class BorrowSentences(Augmenter):
             raise InputError("BorrowSentences needs texts to borrow from: call fit first")
         if any(other != text for other in self.texts_.get(labels, ())):
             return self.texts_[labels]
-        fewer = (texts for own, texts in self.texts_.items() if own and own < labels)
+        filed = sorted(entry for label in labels for entry in self.sets_.get(label, ()))
+        fewer = (self.texts_[own] for _, own in filed if own < labels)
         return list(chain.from_iterable(fewer))
 
 
