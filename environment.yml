@@ -57,7 +57,6 @@ dependencies:
   - pip:
       - dkpro-cassis==0.12.0
       - fpdf2==2.9.1
-      - ijson==3.6.0
       - import-linter==2.18
       - krippendorff==0.9.0
       - lemminflect==0.2.3

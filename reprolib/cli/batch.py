@@ -63,7 +63,10 @@ def run_on_decisions(
         _, result = work(only)
         if isinstance(result, Exception):
             raise result
-        print_json(result) if as_json else print_text(analysis.show(result))
+        if as_json:
+            print_json(result)
+        else:
+            print_text(analysis.show(result))
         return
     refuse_json_with_output(as_json, output)
     files = find_decisions(paths, column)

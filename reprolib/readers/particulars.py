@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from reprolib.readers.files import ZIP, decode
-from reprolib.text import Document
+from reprolib.text import Document, Opinion
 
 PARTICULARS = ("name", "court", "date", "citation", "judges")
 
@@ -71,6 +71,8 @@ _OTHER_CASES = re.compile(
     r"|under appeal|history|cases?:|cited by)(?!\w)"
 )
 _NOTICE = re.compile(r"(?i)court ordered|\bpubli(?:sh|cation)|reporting restriction|^notice\b")
+_NO_PARTY = re.compile(r"(?i)\d|court|judgment|before|syllabus|opinion|certiorari|appeal|:")
+_DOCKET = re.compile(r", (?:Misc\. |Case )?Nos?\. ")
 _JUDGE = r"(?i:(?:(?:Lord|Lady|Mrs?\.?|Ms\.?) Justice|Lord|Lady|Sir|Dame) )"
 _COVER = 3000
 _HEAD = 200_000
@@ -139,8 +141,21 @@ def find_particulars(document: Document, source: str | Path) -> dict[str, str]:
     if cited := _CITATION.fullmatch(found.get("citation", "")):
         code = cited["a"] or cited["b"] or cited["c"] or ""
         found.setdefault("court", _COURTS.get(code, code))
-    authors = dict.fromkeys(opinion.judge for opinion in document.opinions if opinion.judge)
+    authors = dict.fromkeys(filter(None, map(_author, document.opinions)))
     return _tidy({"judges": "; ".join(authors)} | found)
+
+
+def _author(opinion: Opinion) -> str:
+    """Who wrote an opinion. A separate one is marked, since the court's own may be unsigned."""
+    heading = re.fullmatch(r"(?i)(?:(.+) opinion of )?(.*)", opinion.judge or "", re.DOTALL)
+    if (
+        not heading
+        or not heading[2]
+        or heading[2].lower() in ("per curiam", "the court", "la cour")
+    ):
+        return ""
+    kind = (heading[1] or "").lower() or "dissenting" * opinion.dissenting
+    return f"{heading[2]} ({kind})" if kind else heading[2]
 
 
 def _cell(value: Any) -> str:
@@ -252,13 +267,12 @@ def _from_cover(document: Document) -> dict[str, str]:
         if cited and re.match(r"\W*[a-z]", own[cited.end() :]):  # a sentence about that case
             break
         label = cited and _OWN_CITATION.fullmatch(own[: cited.start()])
-        name = re.sub(
-            r"(?i)^(?:citation|référence) ?: ?| before$", "", own[: cited.start()] if cited else own
-        )
+        name = re.sub(r"(?i)^[\w ]{1,30} ?: ?| before$", "", own[: cited.start()] if cited else own)
         is_title = own == line and (not below or before == "JUDGMENT") and _VERSUS.search(name)
         is_another = cited and found.get("citation", cited[0]) != cited[0]
         if is_title and len(name) < _LONGEST_NAME and not is_another:
-            found.setdefault("name", name.strip(" ,"))
+            is_whole = cited or not _is_wrapped(line, document.text[:_COVER])
+            found.setdefault("name", _DOCKET.split(name)[0].strip(" ,") if is_whole else "")
         if cited and (not below or (label and label["label"])) and (label or is_title):
             found.setdefault("citation", cited[0])
         if not below and _OWN_COURT.fullmatch(line):
@@ -269,6 +283,14 @@ def _from_cover(document: Document) -> dict[str, str]:
             found.setdefault("judges", "; ".join(_panel(lines[index + 1 :])))
         below = below or own != line
     return found
+
+
+def _is_wrapped(line: str, cover: str) -> bool:
+    """Whether a case's name may start on the line above, or go on in the line below."""
+    lines = ["", *(" ".join(each.split()) for each in cover.splitlines()), ""]
+    above, _, under = lines[lines.index(line) - 1 :][:3]
+    neighbours = [above] if line.endswith((".", ")")) else [above, under]
+    return any(each and not _NO_PARTY.search(each) for each in neighbours)
 
 
 def _panel(lines: list[str]) -> Iterator[str]:

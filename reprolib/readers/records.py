@@ -145,6 +145,8 @@ def _text_fields(sample: list[dict[str, Any]], column: str | None, where: object
     if len(candidates) > 1:
         names = ", ".join(group[0] for group in candidates[:8])
         raise InputError(f"{where}: the text could be any of {names}: choose with `column=`")
+    if not sizes:
+        raise NoDecisions(f"{where}: has no fields")
     if not candidates:
         raise NoDecisions(
             f"{where}: no field has a usual name for a decision's text: "

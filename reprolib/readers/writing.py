@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -23,6 +23,8 @@ Rows = Iterable[Sequence[Any]]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL_LENGTH = 32_767
+_ROWS_FOR_WIDTHS = 20
+_WIDEST_COLUMN = 60  # characters
 
 
 def write_rows(rows: Rows, columns: Sequence[str], path: Path | None) -> None:
@@ -96,9 +98,16 @@ def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
     from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Sheet1")
+    sheet.freeze_panes = "A2"
+    rows = iter(rows)
+    top = list(islice(rows, _ROWS_FOR_WIDTHS))
+    for column, cells in enumerate(zip(*top, strict=False), start=1):
+        width = min(max(len(str(cell)) for cell in cells) + 2, _WIDEST_COLUMN)
+        sheet.column_dimensions[get_column_letter(column)].width = width
 
     def as_cell(value: Any) -> Any:
         if value is None or isinstance(value, int | float):
@@ -110,7 +119,7 @@ def _write_workbook(rows: Rows, partial: Path, path: Path) -> None:
     # In memory, since an archive that fails on the disk complains again when it is collected.
     archive = io.BytesIO()
     try:
-        for number, row in enumerate(rows):
+        for number, row in enumerate(chain(top, rows)):
             if number >= _XLSX_ROWS or any(len(str(value)) > _XLSX_CELL_LENGTH for value in row):
                 raise InputError(f"{path}: too many rows or too long a cell for xlsx: write CSV")
             sheet.append([as_cell(value) for value in row])

@@ -43,6 +43,7 @@ LADY JUSTICE OAK"""
         "In Elm v Fir [2019] UKSC 9 it was so held.",
         "1. Elm v Fir [2019] UKSC 9 governs.",
         "Elm v Fir [2019] UKSC 9 governs.",
+        "ERE PUBLIC RETIREMENT\nSYSTEM v. OAK SECURITIES, INC.",
         "Heard on 3 June 2020",
         "<html><title>Judgments - Home</title><p>Reasons.</p>",
     ],
@@ -87,3 +88,8 @@ def test_real_decisions(shared, file, name, citation, date, judges):
     assert name in found["name"] and found["court"]
     assert (found["citation"], found["date"]) == (citation, date)
     assert len(found["judges"].split(";")) == judges
+
+
+def test_a_dissenter_does_not_pass_for_the_court():
+    text = f"PER CURIAM:{BODY}\nLORD ASH: (dissenting)\n\n3. I would dismiss the appeal."
+    assert particulars(text) == {"judges": "Lord Ash (dissenting)"}

@@ -128,3 +128,18 @@ def test_reading_holds_a_small_part_of_the_file(tmp_path, name):
     tracemalloc.stop()
     assert count == 1000
     assert peak < (tmp_path / name).stat().st_size / 4
+
+
+def test_half_a_character_and_deep_nesting_do_no_harm(tmp_path):
+    found = sources(tmp_path, "a.json", [{"text": TEXT + " \ud83d"}, *RECORDS])
+    assert [source.read().text.strip() for source in found] == [TEXT] * 3
+    with pytest.raises(InputError, match="damaged"):
+        sources(tmp_path, "a.json", "[" * 5000)
+
+
+def test_a_record_may_straddle_the_window(tmp_path, monkeypatch):
+    records = [{"id": n, "text": TEXT * n} for n in range(1, 9)]
+    for window in range(20, 60):
+        monkeypatch.setattr("reprolib.readers.formats.streams._HEAD", window)
+        found = sources(tmp_path, "a.json", {"count": 12345.678e9, "results": records})
+        assert [source.text for source in found] == [record["text"] for record in records]

@@ -9,7 +9,9 @@ import json
 import lzma
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -31,6 +33,10 @@ _FULL_XLSX_CELL = 32_767
 _PARTS = re.compile(r"(?:^|\.)(?:casebody|sub_opinions|paragraphs|sentences|sections|pages)\b")
 _CASE_NAMES = {"name", "case_name", "caseName", "title", "citation"}
 _MOST_PATHS = 5000
+_DEEPEST = 4
+_LONGEST_NUMBER = 40
+_DECODER = json.JSONDecoder(strict=False)
+_NOT_SPACE = re.compile(r"\S")
 _TOO_LONG = f"is past the limit of {MAX_RECORD / MB:g} MB"
 
 # A stream cannot be tried in one encoding and then in another, so each stray byte falls back.
@@ -109,50 +115,114 @@ def _json_lines(path: Path) -> Iterator[Numbered]:
                     yield number, "is not valid JSON"
 
 
-class _StrictJson:
-    """A file as UTF-8, with null for the NaN that Python writes in an empty field."""
+class _Json:
+    """Python's parser on a moving window. Stricter ones refuse the NaN that pandas leaves."""
 
-    def __init__(self, file: IO[str]) -> None:
-        self.file = file
+    def __init__(self, file: IO[str], path: Path) -> None:
+        self.file, self.path = file, path
+        self.text, self.at = "", 0
 
-    def read(self, size: int) -> bytes:
-        text = self.file.read(size)
-        for _ in '": NaN':  # so that none is cut in two
-            text += self.file.read(1) if text.endswith(tuple('": Na')) else ""
-        return (
-            re.sub(r'(?<!\\)": ?NaN\b', '": null', text).encode()
-            if "NaN" in text
-            else text.encode()
-        )
+    def values(self) -> Iterator[Any]:
+        """Each value that stands at the top, whole."""
+        while self._peek():
+            yield self._value()
+
+    def parts(self) -> Iterator[tuple[str, Any]]:
+        """Each item of a list, and each other field, under a name such as ``results.item``."""
+        while self._peek():
+            yield from self._parts("")
+
+    def _parts(self, name: str) -> Iterator[tuple[str, Any]]:
+        closer = {"[": "]", "{": "}"}.get(self._peek())
+        if not closer or name.count(".") > _DEEPEST:
+            yield name[1:], self._value()
+            return
+        self.at += 1
+        while self._peek() != closer:
+            if closer == "]":
+                yield f"{name}.item"[1:], self._value()
+            else:
+                key = self._value()
+                self._skip(":")
+                yield from self._parts(f"{name}.{key}")
+            if self._peek() != closer:
+                self._skip(",")
+        self.at += 1
+
+    def _value(self) -> Any:
+        self._peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self.text, self.at)
+            except ValueError:
+                if not self._read_on():
+                    raise
+                continue
+            # At the window's edge, a number may have been cut in two.
+            if len(self.text) - end > _LONGEST_NUMBER or not self._read_on():
+                self.at = end
+                return value
+
+    def _skip(self, mark: str) -> None:
+        if self._peek() != mark:
+            raise ValueError(mark)
+        self.at += 1
+
+    def _peek(self) -> str:
+        while not (found := _NOT_SPACE.search(self.text, self.at)):
+            self.at = len(self.text)
+            if not self._read_on():
+                return ""
+        self.at = found.start()
+        return found[0]
+
+    def _read_on(self) -> bool:
+        held = len(self.text) - self.at
+        if held > MAX_RECORD:
+            raise InputError(f"{self.path}: a record is damaged, or {_TOO_LONG}")
+        if more := self.file.read(max(held, _HEAD)):
+            self.text, self.at = self.text[self.at :] + more, 0
+        return bool(more)
 
 
 def _json(path: Path, head: str, is_text: IsText) -> Iterator[Numbered]:
-    import ijson
-
     number = 0
     try:
-        prefix = "item" if head[0] == "[" else _find_list(path, is_text)
+        place = "item" if head[0] == "[" else _find_list(path, is_text)
         with _open(path) as file:
-            values = ijson.items(_StrictJson(file), prefix, multiple_values=True)
-            first = [] if prefix else list(islice(values, 2))
+            reader = _Json(file, path)
+            items = (value for name, value in reader.parts() if name == place)
+            values = items if place else reader.values()
+            first = [] if place else list(islice(values, 2))
             for number, value in enumerate(chain(first, values), start=1):
                 yield None if len(first) == 1 else number, _as_record(value)
-    except (ijson.JSONError, UnicodeError):
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
         where = f" after record {number}, and the rest cannot be read" if number else ""
         raise InputError(f"{path}: the JSON is damaged{where}") from None
 
 
+def _count_text(name: str, value: Any, sizes: Counter[str]) -> None:
+    if isinstance(value, str):
+        sizes[name] += len(value)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            _count_text(f"{name}.{key}", inner, sizes)
+    elif isinstance(value, list):
+        for inner in value:
+            _count_text(f"{name}.item", inner, sizes)
+
+
 def _find_list(path: Path, is_text: IsText) -> str:
     """Where an object holds its list of records, or "" if it is a record itself."""
-    import ijson
-
-    sizes: dict[str, int] = {}
-    with _open(path) as file:
-        for prefix, event, value in ijson.parse(_StrictJson(file), multiple_values=True):
-            if event == "string":
-                sizes[prefix] = sizes.get(prefix, 0) + len(value)
-                if len(sizes) > _MOST_PATHS:
-                    raise InputError(f"{path}: holds no list of records: save them as JSON Lines")
+    sizes: Counter[str] = Counter()
+    # Damage is reported on the second reading, after the records that come before it.
+    with _open(path) as file, suppress(ValueError):
+        for name, value in _Json(file, path).parts():
+            _count_text(name, value, sizes)
+            if len(sizes) > _MOST_PATHS:
+                break
     lists: dict[str, int] = {}
     own = 0
     for prefix, size in sizes.items():
@@ -169,8 +239,6 @@ def _find_list(path: Path, is_text: IsText) -> str:
         )
     if with_text or (len(lists) == 1 and not own and not _CASE_NAMES & sizes.keys()):
         return f"{(with_text or list(lists))[0]}.item"
-    if sum(sizes.values()) > MAX_RECORD and not own:
-        raise InputError(f"{path}: the record {_TOO_LONG}")
     return ""
 
 
@@ -231,7 +299,7 @@ def _under_header(
     for number, row in enumerate(chain(top[position + 1 :], rows), start=first + position + 1):
         if isinstance(row, str):
             yield number, row
-        elif row == names or not any(map(str.strip, row)):
+        elif row == names or "".join(row).strip() in ("", "```"):
             continue
         elif len(row) < width or any(row[len(names) :]):
             yield number, f"has {len(row)} cells, and the header has {len(names)}"
