@@ -1,8 +1,9 @@
-"""Word vectors: read from a file in GloVe's format, or learnt by gensim, the same in every run."""
+"""Word vectors: from a GloVe file, from an encoder, or learnt by gensim, the same in every run."""
 
 import zlib
 from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, redirect_stderr
+from functools import lru_cache
 from io import StringIO
 from itertools import islice
 from pathlib import Path
@@ -12,8 +13,10 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
+from reprolib.pretrained import model_path
 
 LONGEST_PIECE = 10_000  # gensim reads no further into an item than this many words
+SPREAD = 0.4  # about the standard deviation of GloVe's numbers
 
 
 def read_glove(
@@ -55,6 +58,25 @@ def _fields_by_line(path: str | Path) -> Iterator[tuple[int, list[str]]]:
             is_header = line_number == 1 and len(fields) == 2 and fields[0].isdigit()
             if line.strip() and not is_header:
                 yield line_number, fields
+
+
+@lru_cache(maxsize=1)
+def encoder_vectors(name: str, size: int = 100) -> dict[str, Array]:
+    """The whole words in the first layer of the BERT model ``name``, reduced to ``size`` by PCA."""
+    from safetensors import SafetensorError, safe_open
+    from sklearn.decomposition import PCA
+
+    folder = model_path(name)
+    try:
+        tokens = (folder / "vocab.txt").read_text(encoding="utf-8").split("\n")
+        with safe_open(folder / "model.safetensors", "numpy") as weights:
+            table = weights.get_tensor("embeddings.word_embeddings.weight")
+    except (OSError, SafetensorError) as error:
+        raise InputError(f"{name}: its table of word vectors cannot be read ({error})") from None
+    rows = {token: row for row, token in enumerate(tokens) if token.isalnum()}
+    pca = PCA(min(size, len(rows), table.shape[1]), svd_solver="covariance_eigh")
+    vectors = pca.fit_transform(table[list(rows.values())].astype(float))
+    return dict(zip(rows, SPREAD * vectors / vectors.std(), strict=True))
 
 
 def train_gensim(name: str, texts: Sequence[Any], *, random_state: int, **options: Any) -> Any:

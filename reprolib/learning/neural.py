@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from reprolib.arrays import Array
-from reprolib.learning.embeddings import read_glove, train_gensim
+from reprolib.learning.embeddings import SPREAD, read_glove, train_gensim
 
 PAD, UNKNOWN = 0, 1
 _WORDS_TO_READ = 1_000_000  # a small text is read more often, since word2vec learns slowly
@@ -33,6 +33,11 @@ class WordIndex:
 
     def __len__(self) -> int:
         return len(self.numbers) + 2
+
+    def extend(self, words: Iterable[str]) -> None:
+        """Number the new ``words`` too, after the training text's."""
+        for word in words:
+            self.numbers.setdefault(word, len(self))
 
     def encode(self, tokens: Iterable[str]) -> list[int]:
         """Each token's number."""
@@ -68,10 +73,16 @@ def word_vectors(
     (3, 8)
     """
     if glove:
-        found = read_glove(glove, vocabulary.numbers)
-        size = len(next(iter(found.values())))
-    else:
-        found = _word2vec(vocabulary, sentences, size, random_state)
+        return vector_table(vocabulary, read_glove(glove, vocabulary.numbers), size, random_state)
+    found = _word2vec(vocabulary, sentences, size, random_state)
+    return vector_table(vocabulary, found, size, random_state)
+
+
+def vector_table(
+    vocabulary: WordIndex, found: dict[str, Array], size: int = 100, random_state: int = 0
+) -> torch.Tensor:
+    """The ``found`` vectors in the vocabulary's order. If there are any, they set the size."""
+    size = next(map(len, found.values()), size)
     vectors = np.random.default_rng(random_state).normal(0, 0.1, (len(vocabulary), size))
     for word, vector in found.items():
         vectors[vocabulary.numbers[word]] = vector
@@ -90,7 +101,7 @@ def _word2vec(
     learnt = train_gensim("Word2Vec", text, random_state=random_state, **options).wv
     # Vectors from a small text all point one way; centring leaves what tells them apart.
     vectors = learnt.vectors - learnt.vectors.mean(axis=0)
-    return dict(zip(learnt.index_to_key, 0.4 * vectors / vectors.std(), strict=True))
+    return dict(zip(learnt.index_to_key, SPREAD * vectors / vectors.std(), strict=True))
 
 
 @contextmanager

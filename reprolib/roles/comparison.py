@@ -1,14 +1,17 @@
 """Compare role models by cross-validation over cases, on any labelled documents."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.ndimage import gaussian_filter1d
 from sklearn.base import BaseEstimator, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -20,6 +23,10 @@ from reprolib.roles.features import terms
 from reprolib.roles.forest import forest_pipeline
 from reprolib.text import Document, duplicate_key
 from reprolib.text.labels import is_role
+
+_PLACES = 20
+_COSTS = (0.1, 0.5)
+_SMOOTHINGS = (0.0, 0.25, 0.5, 0.75)
 
 
 class SentenceBySentence(BaseEstimator):
@@ -41,6 +48,72 @@ class SentenceBySentence(BaseEstimator):
     def predict(self, documents: Sequence[Document]) -> list[Array]:
         """For each document, its sentences' labels."""
         return by_document(np.asarray(self.classifier_.predict(_texts(documents))), documents)
+
+
+class SmoothedSVM(BaseEstimator):
+    """The simplest use of context: a linear SVM on a sentence's terms and place in the document.
+
+    Its scores are blended with the neighbours'. The blend and the SVM's ``C`` are chosen for macro
+    F1 on a quarter of the training documents. The interface is :class:`ContextModel`'s.
+
+    Args:
+        ignore: A label whose sentences serve only as context.
+        random_state: The seed of the validation quarter and the solver.
+    """
+
+    def __init__(self, *, ignore: str | None = None, random_state: int = 0) -> None:
+        self.ignore = ignore
+        self.random_state = random_state
+
+    def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
+        """Learn from a list of ``labels`` for each of the ``documents``; by default, their own."""
+        documents, answers = labelled(documents, labels, ignore=self.ignore)
+        self.tfidf_ = TfidfVectorizer(analyzer=terms, min_df=2, binary=True)
+        rows = _with_places(self.tfidf_.fit_transform(_texts(documents)), documents)
+        truth = np.array(list(chain(*answers)))
+        known = np.array([label != self.ignore for label in chain(*answers)])
+        order = np.random.default_rng(self.random_state).permutation(len(documents))
+        held_out = np.repeat(order % 4 == 0, list(map(len, answers)))
+        train, check = known & ~held_out, known & held_out
+        svms = {cost: self._svm(cost).fit(rows[train], truth[train]) for cost in _COSTS}
+
+        def validation_f1(settings: tuple[float, float]) -> float:
+            found = np.concatenate(_smoothed(svms[settings[0]], settings[1], rows, documents))
+            return float(f1_score(truth[check], found[check], average="macro"))
+
+        cost, self.smoothing_ = max(product(_COSTS, _SMOOTHINGS), key=validation_f1)
+        self.svm_ = self._svm(cost).fit(rows[known], truth[known])
+        self.classes_ = self.svm_.classes_
+        return self
+
+    def predict(self, documents: Sequence[Document]) -> list[Array]:
+        """For each document, its sentences' labels."""
+        rows = _with_places(self.tfidf_.transform(_texts(documents)), documents)
+        return _smoothed(self.svm_, self.smoothing_, rows, documents)
+
+    def _svm(self, cost: float) -> LinearSVC:
+        return LinearSVC(
+            C=cost, class_weight="balanced", dual=True, tol=0.1, random_state=self.random_state
+        )
+
+
+def _with_places(vectors: Any, documents: Sequence[Document]) -> Any:
+    """Add a column for each twentieth of a document."""
+    places = [n * _PLACES // len(d.sentences) for d in documents for n in range(len(d.sentences))]
+    return sparse.hstack([vectors, 0.5 * np.eye(_PLACES)[places]], format="csr")
+
+
+def _smoothed(
+    svm: LinearSVC, share: float, rows: Any, documents: Sequence[Document]
+) -> list[Array]:
+    scores = svm.decision_function(rows)
+    if scores.ndim == 1:  # two labels share one score
+        scores = np.column_stack([-scores, scores])
+    blends = (
+        (1 - share) * own + share * gaussian_filter1d(own, 2, axis=0)
+        for own in by_document(scores, documents)
+    )
+    return [svm.classes_[blend.argmax(axis=1)] for blend in blends]
 
 
 def role_models(*, random_state: int = 0) -> dict[str, Any]:

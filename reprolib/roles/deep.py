@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.learning import neural
+from reprolib.learning.embeddings import encoder_vectors
 from reprolib.roles.validation import Examples, hold_out
 from reprolib.text import words
 
@@ -76,7 +77,9 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
 
     Args:
         encoder: ``lstm``, ``cnn`` or ``fasttext``.
-        glove: A GloVe-format file. Without one, vectors are learnt from the training text.
+        glove: A GloVe-format file of word vectors to start from.
+        pretrained: A BERT model, by name or folder, whose word vectors serve if there is no
+            ``glove``. With neither, vectors are learnt from the training text.
         epochs: The most passes over the training text.
         patience: Training stops after this many epochs with no gain in validation macro F1.
         random_state: The seed of the vectors and the network.
@@ -91,12 +94,14 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         encoder: str = "cnn",
         *,
         glove: str | Path | None = None,
+        pretrained: str | None = None,
         epochs: int = 20,
         patience: int = 5,
         random_state: int = 0,
     ) -> None:
         self.encoder = encoder
         self.glove = glove
+        self.pretrained = pretrained
         self.epochs = epochs
         self.patience = patience
         self.random_state = random_state
@@ -111,13 +116,12 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         sentences = list(map(words, texts))
         self.vocabulary_ = neural.WordIndex(sentences)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        vectors = neural.word_vectors(
-            self.vocabulary_, sentences, glove=self.glove, random_state=self.random_state
-        )
+        seen = len(self.vocabulary_)
+        vectors = self._vectors(sentences)
         training = [(batch, torch.from_numpy(codes[rows])) for rows, batch in self._batches(texts)]
         with neural.seeded(self.random_state):
             encoder = ENCODERS[self.encoder](vectors.shape[1])
-            self.network_ = _Network(vectors, encoder, len(self.classes_))
+            self.network_ = _Network(vectors, seen, encoder, len(self.classes_))
             neural.train(
                 self.network_,
                 training,
@@ -141,6 +145,15 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         """Each text's label."""
         return np.asarray(self.classes_[self.predict_proba(texts).argmax(axis=1)])
 
+    def _vectors(self, sentences: list[list[str]]) -> Tensor:
+        if self.glove or not self.pretrained:
+            return neural.word_vectors(
+                self.vocabulary_, sentences, glove=self.glove, random_state=self.random_state
+            )
+        found = encoder_vectors(self.pretrained)
+        self.vocabulary_.extend(found)  # so that a word first met in a test has a meaning too
+        return neural.vector_table(self.vocabulary_, found, random_state=self.random_state)
+
     def _batches(self, texts: Sequence[str]) -> list[tuple[list[int], Tensor]]:
         encoded = [self.vocabulary_.encode(words(text)[:MOST_WORDS]) for text in texts]
         groups = neural.batches(list(map(len, encoded)), BATCH)
@@ -148,12 +161,19 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
 
 
 class _Network(nn.Module):
-    def __init__(self, vectors: Tensor, encoder: Any, classes: int) -> None:
+    """Only the first ``seen`` vectors are trained: the optimiser would be slow over them all."""
+
+    def __init__(self, vectors: Tensor, seen: int, encoder: Any, classes: int) -> None:
         super().__init__()
-        self.embed = nn.Embedding.from_pretrained(vectors, freeze=False, padding_idx=neural.PAD)
+        self.fixed = vectors
+        self.embed = nn.Embedding.from_pretrained(
+            vectors[:seen].clone(), freeze=False, padding_idx=neural.PAD
+        )
         self.encoder = encoder
         self.decide = nn.Sequential(nn.Dropout(0.4), nn.Linear(encoder.outputs, classes))
 
     def forward(self, batch: Tensor) -> Tensor:
         lengths = (batch != neural.PAD).sum(dim=1).clamp(min=1)
-        return self.decide(self.encoder(self.embed(batch), lengths))
+        seen = batch < self.embed.num_embeddings
+        vectors = torch.where(seen[..., None], self.embed(batch * seen), self.fixed[batch])
+        return self.decide(self.encoder(vectors, lengths))

@@ -1,6 +1,6 @@
 """The design behind Xu et al.'s (2020) Tables 4 and 5: train on summaries, test on both kinds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,18 +8,17 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from reprolib.arrays import Array
-from reprolib.evaluation import Estimate, bootstrap, case_folds, f1_counts, f1_from_counts
+from reprolib.evaluation import case_folds
 from reprolib.roles.forest import SamplingError
 from reprolib.roles.projection import summary_and_text
 from reprolib.text import Document
-from reprolib.text.labels import NO_ROLE, ROLES
+from reprolib.text.labels import NO_ROLE
 
 QUARTERS = 4
 
 
 def sentence_table(cases: Iterable[Document], *, random_state: int = 0) -> pd.DataFrame:
-    """A row a sentence of ``cases`` from ``in_ext`` or ``bva``, with its ``case`` and ``quarter``.
+    """A row a sentence of ``in_ext``, ``bva`` or ``scc``, with its ``case`` and ``quarter``.
 
     ``source`` is ``summary`` or ``full text``. The labels are in ``four-way`` and ``binary``.
     """
@@ -64,36 +63,3 @@ def run_quarter(model: Any, corpus: pd.DataFrame, task: str, quarter: int) -> di
         return {"predicted": pd.Series(dtype=str), "failed": True, "note": str(error)}
     predicted = pd.Series(fitted.predict(test["text"].tolist()), index=test.index)
     return {"predicted": predicted, "failed": False, "note": getattr(fitted, "note_", "")}
-
-
-def f1_gap(
-    first: pd.DataFrame,
-    second: pd.DataFrame,
-    *,
-    roles: Sequence[str] = ROLES,
-    against: Sequence[str] | None = None,
-) -> Estimate:
-    """Mean F1 of ``roles`` in ``first``, minus that of ``against`` (the same roles) in ``second``.
-
-    Both have ``case``, ``truth`` and ``predicted``. They are paired by case, so their rows may
-    differ: summaries and full texts, or one model and several pooled.
-
-    >>> rows = pd.DataFrame({"case": [1, 2], "truth": "issue", "predicted": "issue"})
-    >>> f1_gap(rows, rows.assign(predicted="other"), roles=["issue"])
-    1.000 [1.000, 1.000]
-    """
-    cases = sorted(set(first["case"].unique()) & set(second["case"].unique()))
-    ours, theirs = _case_counts(first, roles, cases), _case_counts(second, against or roles, cases)
-
-    def gap(totals: Array) -> Array:
-        f1 = f1_from_counts(totals, average=None)
-        return np.asarray(f1[:, : len(roles)].mean(axis=1) - f1[:, len(roles) :].mean(axis=1))
-
-    return bootstrap(np.hstack([ours, theirs]), gap)
-
-
-def _case_counts(rows: pd.DataFrame, roles: Sequence[str], cases: list[Any]) -> Array:
-    """Cases x roles x (hits, true, predicted)."""
-    counts = f1_counts(rows["truth"], rows["predicted"], labels=roles)
-    rows_of = rows.groupby("case").indices
-    return np.array([counts[rows_of[case]].sum(axis=0) for case in cases])

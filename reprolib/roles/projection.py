@@ -1,5 +1,6 @@
 """Carry roles from a summary to its full text, which Xu et al. (2020) did by hand."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from reprolib.corpora import role_of, roles_of
@@ -33,21 +34,34 @@ def project_labels(summary: Document, document: Document, *, threshold: float = 
 
 
 def summary_and_text(case: Document) -> tuple[Document, Document]:
-    """A case of ``in_ext`` or ``bva`` as the paper has it: a summary and a full text, with roles.
+    """A case of ``in_ext``, ``bva`` or ``scc`` as the paper has it: a summary and a full text.
 
     In ``bva`` the chosen sentences are the summary. In ``in_ext`` it is the two experts' sentences,
-    each taken once, and their roles are projected.
+    each taken once, and their roles are projected. In ``scc`` it is the headnote, whose account of
+    the majority's opinion is the reason; its "Held" line is a formula, and is left out.
     """
     if case.meta["corpus"] == "bva":
         text = case.with_labels(roles_of(case))
         chosen = [new for new, old in zip(text.sentences, case.labels, strict=True) if old]
         return replace(text, sentences=tuple(chosen)), text
     roles: dict[str, str] = {}
-    for summary in case.meta["summaries"].values():
-        for sentence, section in summary:
-            roles.setdefault(sentence, role_of(section, "in-ext"))
+    for sentence, role in _headnote(case) if case.meta["corpus"] == "scc" else _extracts(case):
+        roles.setdefault(sentence, role)
     summary = Document.from_sentences(list(roles), labels=list(roles.values()), id=case.id)
     return summary, project_labels(summary, case)
+
+
+def _extracts(case: Document) -> Iterator[tuple[str, str]]:
+    for summary in case.meta["summaries"].values():
+        for sentence, section in summary:
+            yield sentence, role_of(section, "in-ext")
+
+
+def _headnote(case: Document) -> Iterator[tuple[str, str]]:
+    for paragraph, part in case.meta["headnote"]:
+        if part != "held":
+            for sentence in Document.from_text(paragraph).texts:
+                yield sentence, "reason" if part == "majority" else NO_ROLE
 
 
 def _rank(label: str) -> int:
