@@ -73,4 +73,5 @@ def judge(
 def _counts(rows: pd.DataFrame, predicted: pd.Series | Array, role: str, cases: list[str]) -> Array:
     """Cases x (hits, true, predicted)."""
     counts = pd.DataFrame(f1_counts(rows["truth"] == role, predicted == role, labels=[True])[:, 0])
-    return counts.groupby(rows["case"].to_numpy()).sum().reindex(cases, fill_value=0).to_numpy()
+    by_case = counts.groupby(rows["case"].to_numpy()).sum()
+    return np.asarray(by_case.reindex(cases, fill_value=0))

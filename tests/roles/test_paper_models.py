@@ -1,10 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from imblearn.pipeline import make_pipeline
+from safetensors.numpy import save_file
 from sklearn.base import BaseEstimator
-from sklearn.metrics import f1_score
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -12,11 +11,11 @@ from reprolib import corpora
 from reprolib.errors import InputError
 from reprolib.learning import neural
 from reprolib.learning.embeddings import read_glove
-from reprolib.roles.comparison import SentenceBySentence, cross_predict, role_models
+from reprolib.roles.comparison import SentenceBySentence, SmoothedSVM, cross_predict, role_models
 from reprolib.roles.deep import ENCODERS, NeuralClassifier
-from reprolib.roles.experiment import f1_gap, run_quarter, sentence_table
+from reprolib.roles.experiment import run_quarter, sentence_table
 from reprolib.roles.forest import SAMPLING, Resampler, SamplingError, TunedForest, forest_pipeline
-from reprolib.roles.projection import project_labels
+from reprolib.roles.projection import project_labels, summary_and_text
 from reprolib.text import Document
 
 LINE = [[x] for x in range(13)]
@@ -95,20 +94,25 @@ def test_no_sentence_of_a_test_case_reaches_training_or_validation(sentences, qu
     assert set(by_case.loc[predicted.index, "source"]) == {"summary", "full text"}
 
 
-def test_a_gap_compares_macro_f1_on_the_cases_that_both_sides_have():
-    generator, roles = np.random.default_rng(0), ["issue", "reason", "conclusion"]
-
-    def rows(cases, size):
-        truth, predicted = generator.choice([*roles, "other"], (2, size))
-        case = generator.integers(cases, size=size)
-        return pd.DataFrame({"case": case, "truth": truth, "predicted": predicted})
-
-    first, second = rows(8, 200), rows(10, 300)
-    ours, theirs = (
-        f1_score(side["truth"], side["predicted"], labels=roles, average="macro")
-        for side in (first, second[second["case"] < 8])
+def test_a_headnotes_reason_is_the_majoritys_and_its_formula_is_left_out():
+    headnote = (
+        ("The police searched the car.", "facts"),
+        ("The appeal should be allowed.", "held"),
+        ("The search was unlawful. No warrant had been sought.", "majority"),
+        ("The urgency excused the police.", "dissent"),
     )
-    assert f1_gap(first, second).value == pytest.approx(ours - theirs)
+    text = "The search was unlawful. The urgency excused the police. The appeal should be allowed."
+    case = Document.from_text(text, meta={"corpus": "scc", "headnote": headnote})
+    summary, full = summary_and_text(case)
+    assert summary.labels == ["other", "reason", "reason", "other"]
+    assert full.labels == ["reason", "other", "other"]
+
+
+@pytest.mark.parametrize("labels", ["aaaaaabbbbbb", "aaaabbbbcccc", "aaaa????cccc"])
+def test_the_smoothed_svm_learns_from_place_alone(labels):
+    documents = [Document.from_sentences([f"Case {n}."] * 12, labels=labels) for n in "vwxyz"]
+    found = cross_predict({"svm": SmoothedSVM()}, documents, ignore="?")
+    assert found["svm"].tolist() == list(labels.replace("?", "")) * 5
 
 
 def test_cross_validation_tests_unseen_cases_even_when_one_is_repeated():
@@ -146,6 +150,22 @@ def test_a_network_learns_repeats_itself_and_ignores_padding(encoder):
 def test_validation_words_stay_out_of_the_vocabulary():
     fitted = NeuralClassifier(epochs=1).fit(TEXTS, LABELS, validation=(["zebra zebra"], ["other"]))
     assert "zebra" not in fitted.vocabulary_.numbers and "appeal" in fitted.vocabulary_.numbers
+
+
+def test_pretrained_vectors_give_meaning_to_words_that_training_never_saw(tmp_path):
+    seen, synonyms = ([f"{stem}{letter}" for letter in "abcdefghijklmnop"] for stem in "xy")
+    labels = ["won", "lost"] * 8
+    vectors = np.random.default_rng(0).normal(size=(16, 100)).astype(np.float32)
+    (tmp_path / "vocab.txt").write_text("\n".join(["[PAD]", *seen, *synonyms]) + "\n")
+    table = np.vstack([vectors[:1], vectors, vectors])
+    save_file({"embeddings.word_embeddings.weight": table}, tmp_path / "model.safetensors")
+    network = NeuralClassifier("cnn", pretrained=str(tmp_path)).fit(seen * 80, labels * 80)
+    assert network.predict(synonyms).tolist() == labels
+
+
+def test_a_folder_without_word_vectors_is_explained(tmp_path):
+    with pytest.raises(InputError, match="word vectors cannot be read"):
+        NeuralClassifier(pretrained=str(tmp_path)).fit(TEXTS, LABELS)
 
 
 def test_early_stopping_keeps_the_best_epoch():
