@@ -5,7 +5,14 @@ judgments is in :mod:`reprolib.corpora.find_case_law`.
 """
 
 from reprolib.evaluation import repeated_folds
-from reprolib.outcomes.audit import PENALTIES, p_value, ridge, share_right, with_shuffles
+from reprolib.outcomes.audit import (
+    PENALTIES,
+    p_value,
+    ridge,
+    share_right,
+    time_folds,
+    with_shuffles,
+)
 from reprolib.outcomes.cases import (
     Case,
     Speech,
@@ -14,14 +21,22 @@ from reprolib.outcomes.cases import (
     drop_outcome_words,
     keep_opening,
     read_case,
+    vote,
 )
 from reprolib.outcomes.features import describe, view_features
 from reprolib.outcomes.ngrams import Ngrams, Vocabulary, count_ngrams
-from reprolib.outcomes.paper import classifiers, feature_sets, search_budget, topic_model
+from reprolib.outcomes.paper import (
+    PAPERS_TERMS,
+    classifiers,
+    feature_sets,
+    search_budget,
+    topic_model,
+)
 from reprolib.outcomes.preprocessing import preprocess
-from reprolib.outcomes.search import Tunable, random_search, search_and_test
+from reprolib.outcomes.search import Tunable, cross_test, random_search, search_and_test
 
 __all__ = [
+    "PAPERS_TERMS",
     "PENALTIES",
     "Case",
     "Ngrams",
@@ -30,6 +45,7 @@ __all__ = [
     "Vocabulary",
     "classifiers",
     "count_ngrams",
+    "cross_test",
     "describe",
     "drop_disposition",
     "drop_endings",
@@ -45,7 +61,9 @@ __all__ = [
     "search_and_test",
     "search_budget",
     "share_right",
+    "time_folds",
     "topic_model",
     "view_features",
+    "vote",
     "with_shuffles",
 ]

@@ -1,9 +1,11 @@
-"""What a score means: accuracy out of fold, and a permutation test with a ridge."""
+"""What a score means: accuracy out of fold, a split by time, and a permutation test."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import KernelPCA
@@ -11,7 +13,8 @@ from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from reprolib.arrays import Array
-from reprolib.evaluation import out_of_fold
+from reprolib.errors import InputError
+from reprolib.evaluation import out_of_fold, ratio
 from reprolib.evaluation.splits import Fold
 
 PENALTIES = (0.25, 0.5, 1, 2, 4)
@@ -46,7 +49,7 @@ class GramMatrix(TransformerMixin, BaseEstimator):
 
 
 def share_right(model: BaseEstimator, X: Any, y: Array, splits: Sequence[Fold]) -> Array:
-    """For each row, the share of its tests that the model got right. Its mean is the accuracy.
+    """For each row, the share of its tests that the model got right. One never tested gets NaN.
 
     Args:
         model: A classifier, or a regression that is cut at a half.
@@ -65,7 +68,23 @@ def share_right(model: BaseEstimator, X: Any, y: Array, splits: Sequence[Fold]) 
     for (_, test), predicted in zip(splits, predictions, strict=True):
         right[test] += (predicted > 0.5) == y[test]
         tests[test] += 1
-    return right / tests
+    return ratio(right, tests)
+
+
+def time_folds(years: ArrayLike, *, folds: int = 5) -> list[Fold]:
+    """The later half of the ``years`` in so many ``folds``, each trained on all the earlier years.
+
+    >>> [(len(train), len(test)) for train, test in time_folds(range(2001, 2009), folds=2)]
+    [(4, 2), (6, 2)]
+    """
+    years = np.asarray(years)
+    starts = np.unique(np.quantile(years, 0.5 + np.arange(folds) / folds / 2, method="higher"))
+    if starts[0] == years.min():
+        raise InputError(f"a split by time needs earlier cases, and half are from {starts[0]}")
+    return [
+        (np.flatnonzero(years < start), np.flatnonzero((years >= start) & (years < end)))
+        for start, end in pairwise([*starts, np.inf])
+    ]
 
 
 def with_shuffles(y: Array, *, shuffles: int = 999, random_state: int = 0) -> Array:

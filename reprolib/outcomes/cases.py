@@ -15,6 +15,8 @@ from reprolib.text.rulings import (
     sentences_of,
 )
 
+_OPPOSITE: dict[Outcome, Outcome] = {"allow": "dismiss", "dismiss": "allow"}
+
 
 class Speech(NamedTuple):
     """One judge's opinion, with that judge's own outcome."""
@@ -25,7 +27,7 @@ class Speech(NamedTuple):
 
 
 class Case(NamedTuple):
-    """``announced`` is the press summary's outcome, and ``stated`` the judgment's own."""
+    """``announced`` is a press summary's or reporter's outcome; ``stated`` the judgment's own."""
 
     id: str
     split: str
@@ -50,7 +52,7 @@ class Case(NamedTuple):
 
 
 def read_case(document: Document) -> Case:
-    """Label a judgment from its own text, and from ``meta["summary"]`` if it has one.
+    """Label a judgment from its own text, and from the ``outcome`` or ``summary`` in its meta.
 
     >>> read_case(Document.from_text("The notice was late. The appeal fails.")).stated
     'dismiss'
@@ -63,9 +65,21 @@ def read_case(document: Document) -> Case:
         )
         for opinion, ruling in zip(document.opinions, rulings, strict=True)
     ]
-    announced = announced_ruling(Document.from_text(document.meta.get("summary", ""))).outcome
+    summary = Document.from_text(document.meta.get("summary", ""))
+    announced = document.meta.get("outcome") or announced_ruling(summary).outcome
     stated = majority_ruling(document, rulings).outcome
     return Case(document.id, document.meta.get("split", ""), announced, stated, speeches)
+
+
+def vote(case: Case, speech: Speech) -> Outcome:
+    """The announced outcome of the ``case``, or its opposite if the ``speech`` is a dissent.
+
+    It is unknown where the judge's own order says otherwise, as in a dissent in part.
+    """
+    if case.announced not in _OPPOSITE:
+        return "unknown"
+    expected = _OPPOSITE[case.announced] if speech.dissenting else case.announced
+    return expected if speech.outcome in (expected, "unknown") else "unknown"
 
 
 def _edited(case: Case, edit: Callable[[Sequence[str]], Sequence[str]]) -> Case:

@@ -26,15 +26,18 @@ _RELIEF = re.compile(
     r"|\b(?:refuse|reject)\b[^.;]{0,30}\bappeals?\b"
     r"|\bform of (?:the )?order|\bwritten submissions|\bparties\b[^.;]{0,30}\binvited|\bDisposal\b"
 )
+# Who dissents, and for whom an opinion speaks, says which side its writer took.
+_SIDE_WORD = re.compile(r"\b(?:dissent|concur(?!rent))\w*", re.IGNORECASE)
+_BYLINE = re.compile(r"\b(?:judgment|reasons)\b.{0,300}\bdelivered (?:orally )?by\W*\d*\W*$")
 
 
 def without_outcome_words(sentences: Sequence[str]) -> list[str]:
-    """The sentences with the verbs of an order cut out.
+    """The sentences with the verbs of an order, "dissenting" and "concurring" cut out.
 
     >>> without_outcome_words(["I would restore the order of the judge."])
     ['I would  the order of the judge.']
     """
-    return [OUTCOME_WORD.sub("", sentence) for sentence in sentences]
+    return [_SIDE_WORD.sub("", OUTCOME_WORD.sub("", sentence)) for sentence in sentences]
 
 
 def gives_outcome_away(sentence: str) -> bool:
@@ -47,7 +50,7 @@ def gives_outcome_away(sentence: str) -> bool:
     """
     if OUTCOME_WORD.search(sentence) and _ORDER.search(sentence):
         return True
-    return bool(_RELIEF.search(sentence)) or states_ruling(sentence)
+    return bool(_RELIEF.search(sentence) or _BYLINE.search(sentence)) or states_ruling(sentence)
 
 
 def without_disposition(sentences: Sequence[str]) -> list[str]:

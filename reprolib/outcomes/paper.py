@@ -1,4 +1,4 @@
-"""The paper's feature sets and classifiers, with the ranges that a budget lets us search."""
+"""The paper's feature sets and classifiers, at its winning settings, with ranges to search."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import linear_kernel
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from reprolib.errors import InputError
@@ -31,6 +32,7 @@ class Budget(NamedTuple):
     topic_words: int
     topic_passes: int
     vector_sizes: Sequence[int]
+    vector_terms: int | None  # how many of a text's last terms Doc2Vec reads; None is all
     epochs: int
     trees: int
 
@@ -43,11 +45,12 @@ BUDGETS = {
         min_df=(4,),
         max_features=(4000, 10000),
         topics=(5, 15),
-        topic_words=2000,
-        topic_passes=10,
+        topic_words=1000,
+        topic_passes=6,
         vector_sizes=(50,),
+        vector_terms=200,
         epochs=4,
-        trees=100,
+        trees=50,
     ),
     # §3.4 to §3.6 give the folds, the n-grams and the topics; the rest spans the best settings.
     "paper": Budget(
@@ -60,9 +63,16 @@ BUDGETS = {
         topic_words=10000,
         topic_passes=10,
         vector_sizes=(100, 300),
+        vector_terms=None,
         epochs=20,
         trees=1000,
     ),
+}
+
+# §3.5: the winning vocabularies that were not of 10,000 terms.
+PAPERS_TERMS = {
+    "random forest": {"vocabulary__max_features": 4000},
+    "logistic regression": {"vocabulary__max_features": None},
 }
 
 
@@ -90,20 +100,28 @@ def feature_sets(
     """
     from reprolib.outcomes.embeddings import DocumentVectors
 
-    vocabulary = ("vocabulary", Vocabulary(ngrams.orders))
+    vocabulary = (
+        "vocabulary",
+        Vocabulary(ngrams.orders, ngram_range=(1, 2), min_df=4, max_features=10000),
+    )
     terms: dict[str, Sequence[Any]] = {
         "vocabulary__ngram_range": [(1, longest) for longest in range(1, budget.longest + 1)],
         "vocabulary__min_df": budget.min_df,
         "vocabulary__max_features": budget.max_features,
     }
-    topics = topic_model(ngrams, budget, random_state=random_state)
-    vectors = DocumentVectors(epochs=budget.epochs, random_state=random_state)
+    # Unscaled, these differ so little between texts that some classifiers give all one answer.
+    scale = ("scale", StandardScaler())
+    topics = Pipeline([*topic_model(ngrams, budget, random_state=random_state).steps, scale])
+    doc2vec = DocumentVectors(epochs=budget.epochs, random_state=random_state)
+    vectors = Pipeline([("vectors", doc2vec), scale])
+    last = budget.vector_terms or 0
+    endings = [" ".join(text.split()[-last:]) for text in texts]
     weights = ("weights", TfidfTransformer())
     return {
         "counts": (ngrams.counts, Tunable(Pipeline([vocabulary]), terms)),
         "TF-IDF": (ngrams.counts, Tunable(Pipeline([vocabulary, weights]), terms)),
         "topics": (ngrams.counts, Tunable(topics, {"topics__n_components": budget.topics})),
-        "Doc2Vec": (list(texts), Tunable(vectors, {"size": budget.vector_sizes})),
+        "Doc2Vec": (endings, Tunable(vectors, {"vectors__size": budget.vector_sizes})),
     }
 
 
@@ -117,7 +135,7 @@ def topic_model(ngrams: Ngrams, budget: Budget, *, random_state: int = 0) -> Pip
     """
     words = Vocabulary(ngrams.orders, min_df=max(budget.min_df), max_features=budget.topic_words)
     topics = LatentDirichletAllocation(
-        15, max_iter=budget.topic_passes, max_doc_update_iter=30, random_state=random_state
+        15, max_iter=budget.topic_passes, max_doc_update_iter=15, random_state=random_state
     )
     return Pipeline([("vocabulary", words), ("topics", topics)])
 
@@ -130,15 +148,17 @@ def classifiers(budget: Budget, *, random_state: int = 0) -> dict[str, Tunable]:
     """
     seed = {"random_state": random_state}
     # With the kernel as a function it is one matrix product, and not a loop over pairs of rows.
-    svm = SVC(kernel=linear_kernel, max_iter=100_000)
-    network = MLPClassifier(activation="logistic", learning_rate_init=0.02, max_iter=60, **seed)
+    svm = SVC(C=5, kernel=linear_kernel, max_iter=100_000)
+    network = MLPClassifier(
+        (2, 2), activation="logistic", learning_rate_init=0.02, max_iter=30, **seed
+    )
     return {
         "dummy": Tunable(DummyClassifier(strategy="stratified", **seed)),
         "SVM": Tunable(svm, {"C": [0.1, 1, 5]}),
         "random forest": Tunable(
-            RandomForestClassifier(budget.trees, **seed), {"max_depth": [5, 20]}
+            RandomForestClassifier(budget.trees, max_depth=20, **seed), {"max_depth": [5, 20]}
         ),
-        "logistic regression": Tunable(LogisticRegression(), {"C": [0.1, 1, 5]}),
+        "logistic regression": Tunable(LogisticRegression(C=5), {"C": [0.1, 1, 5]}),
         "k-NN": Tunable(KNeighborsClassifier(), {"n_neighbors": [3, 5, 9]}),
         "perceptron": Tunable(Perceptron(**seed), {"penalty": [None, "l2"]}),
         "MLP": Tunable(network, {"hidden_layer_sizes": [(2, 2), (8,)]}),

@@ -111,6 +111,36 @@ def search_and_test(
     return best.reset_index(drop=True).join(pd.DataFrame(tested, columns=["predicted", "scores"]))
 
 
+def cross_test(
+    X: Any,
+    y: Array,
+    features: Tunable,
+    classifiers: Mapping[str, Tunable],
+    *,
+    splits: Sequence[Fold],
+    settings: Mapping[str, Settings] = {},
+    search: Mapping[str, int] | None = None,
+) -> pd.DataFrame:
+    """1 where a classifier got a row right, and 0 where not. A column for each classifier.
+
+    Args:
+        splits: Folds that test each row once.
+        settings: The settings of ``features`` for those classifiers that have their own.
+        search: Options of :func:`search_and_test`, to choose all settings anew in each fold.
+            The rest are as in :func:`random_search`.
+    """
+    if search:
+        found = [search_and_test(X, y, features, classifiers, split=s, **search) for s in splits]
+        predicted = list(zip(*(best["predicted"] for best in found), strict=True))
+    else:
+        trials = [Trial(name, settings.get(name, {}), {}) for name in classifiers]
+        results = _run(trials, splits, X, y, features, classifiers)
+        predicted = [tuple(labels for labels, _ in by_split) for by_split in results]
+    tested = np.concatenate([test for _, test in splits])
+    right = np.column_stack([np.concatenate(labels) == y[tested] for labels in predicted])
+    return pd.DataFrame(right, tested, list(classifiers), dtype=float).sort_index()
+
+
 def _draw(name: str, features: Tunable, classifier: Tunable, count: int, seed: int) -> list[Trial]:
     space = {f"features__{key}": values for key, values in features.ranges.items()}
     space |= {f"classifier__{key}": values for key, values in classifier.ranges.items()}
