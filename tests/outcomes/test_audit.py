@@ -1,12 +1,16 @@
 """Closing leaks, our own features, and the tests of a score."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import FunctionTransformer
 
 from reprolib import corpora, outcomes
+from reprolib.errors import InputError
 from reprolib.outcomes.audit import PENALTIES
 from reprolib.outcomes.leaks import without_disposition
 from reprolib.outcomes.stance import stance_features
@@ -29,6 +33,7 @@ def cases():
         "It follows that the appeal fails.",
         "The conviction is quashed.",
         "The parties are invited to agree the form of order.",
+        "The reasons of Ash and Elm JJ. were delivered by",
     ],
 )
 def test_an_order_or_a_piece_of_one_is_removed(sentence):
@@ -37,6 +42,33 @@ def test_an_order_or_a_piece_of_one_is_removed(sentence):
 
 def test_no_outcome_word_survives():
     assert without_disposition(["Remitting it ALLOWED time."]) == [" it  time."]
+
+
+def test_no_word_for_a_judges_side_survives():
+    sentences = ["ELM J. (Dissenting)", "I concur.", "The terms are concurrent."]
+    assert without_disposition(sentences) == ["ELM J. ()", "I .", "The terms are concurrent."]
+
+
+@pytest.mark.parametrize(
+    ("announced", "own", "dissenting", "expected"),
+    [
+        ("allow", "unknown", False, "allow"),
+        ("allow", "unknown", True, "dismiss"),
+        ("dismiss", "allow", True, "allow"),
+        ("allow", "allow", True, "unknown"),  # a dissent on the reasons or the remedy
+        ("allow", "dismiss", False, "unknown"),  # a dissent that its heading does not mark
+        ("mixed", "allow", False, "unknown"),
+    ],
+)
+def test_a_dissent_votes_against_the_court(announced, own, dissenting, expected):
+    speech = outcomes.Speech(own, dissenting, [])
+    assert outcomes.vote(outcomes.Case("", "", announced, "unknown", [speech]), speech) == expected
+
+
+def test_the_reporter_labels_a_canadian_case():
+    document = corpora.scc(sample=True)[0]
+    case = outcomes.read_case(replace(document, meta={"outcome": "allow"}))
+    assert (case.announced, case.stated) == ("allow", "dismiss")
 
 
 def test_the_summary_labels_a_case_and_is_no_part_of_its_text(cases):
@@ -106,3 +138,18 @@ def test_a_cases_opinions_stay_on_one_side():
     groups = np.repeat(np.arange(10), 3)
     for train, test in outcomes.repeated_folds(groups, folds=5, share=0.5):
         assert not set(groups[train]) & set(groups[test])
+
+
+def test_a_split_by_time_trains_on_earlier_years_only():
+    years = np.random.default_rng(0).integers(2000, 2012, 200)
+    folds = outcomes.time_folds(years)
+    assert all(years[train].max() < years[test].min() for train, test in folds)
+    tested = np.sort(np.concatenate([test for _, test in folds]))
+    assert tested.tolist() == np.flatnonzero(years >= np.median(years)).tolist()
+    right = outcomes.share_right(DummyClassifier(), years[:, None], years % 2, folds)
+    assert np.flatnonzero(~np.isnan(right)).tolist() == tested.tolist()
+
+
+def test_a_split_by_time_needs_earlier_years():
+    with pytest.raises(InputError, match="half are from 2020"):
+        outcomes.time_folds([2020, 2020, 2020, 2021])

@@ -6,11 +6,19 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import RandomizedSearchCV, StratifiedKFold
+from sklearn.model_selection import RandomizedSearchCV, StratifiedKFold, cross_val_predict
 from sklearn.pipeline import Pipeline
 
 from reprolib.errors import InputError
-from reprolib.outcomes import Tunable, Vocabulary, count_ngrams, random_search, search_and_test
+from reprolib.evaluation import case_folds
+from reprolib.outcomes import (
+    Tunable,
+    Vocabulary,
+    count_ngrams,
+    cross_test,
+    random_search,
+    search_and_test,
+)
 from reprolib.outcomes.paper import BUDGETS, classifiers, feature_sets
 
 TEXTS = st.lists(
@@ -85,6 +93,27 @@ def test_other_test_cases_and_their_labels_change_no_choice_and_no_prediction(na
     )
     assert before["scores"][0] == pytest.approx(after["scores"][0], abs=1e-9)
     assert before["scores"][1] != after["scores"][1]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"settings": {"LR": {"max_features": 5}, "weak": {"max_features": 5}}},
+        {"search": {"candidates": 1, "folds": 2}},
+    ],
+)
+def test_each_row_is_scored_by_the_fold_that_left_it_out(choice):
+    texts, labels = corpus()
+    folds = case_folds(np.arange(40) // 2)
+    models = {"LR": LogisticRegression(C=5), "weak": LogisticRegression(C=0.001)}
+    features = Tunable(CountVectorizer(), {"max_features": [5]})
+    tunable = {name: Tunable(model) for name, model in models.items()}
+    right = cross_test(texts, labels, features, tunable, splits=folds, **choice)
+    for name, model in models.items():
+        plain = Pipeline([("v", CountVectorizer(max_features=5)), ("classifier", model)])
+        assert list(right[name]) == list(
+            cross_val_predict(plain, texts, labels, cv=folds) == labels
+        )
 
 
 def test_doc2vec_gives_one_text_one_vector_and_reads_it_to_the_end():
