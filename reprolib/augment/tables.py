@@ -22,8 +22,6 @@ def read_texts(
     usual = dict(TEXTS_TO_AUGMENT)
     if column:
         del usual["text"]
-    else:  # "document" more often holds an id, so any other name comes first
-        usual["text"] = tuple(sorted(usual["text"], key=lambda name: name == "document"))
     if labels:
         del usual["labels"]
     column = column or "text"

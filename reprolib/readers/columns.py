@@ -36,10 +36,10 @@ LABELLED_TEXTS = RATINGS | {
     "label": ("labels", *RATINGS["label"], *_SUBJECTS),
     "text": (*RATINGS["text"], *_WHOLE_TEXTS),
 }
-# Nothing groups these texts, so a "document" is a text and not an id.
+# A "document" may be a text here, but more often holds an id, so any other name comes first.
 TEXTS_TO_AUGMENT = {
     "labels": ("label", *_SUBJECTS),
-    "text": (*RATINGS["text"], "document", *_WHOLE_TEXTS),
+    "text": (*RATINGS["text"], *_WHOLE_TEXTS, "document"),
 }
 KEY_POINT_ANALYSIS = {
     "argument": ("arguments", "text"),
