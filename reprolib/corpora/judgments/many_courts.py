@@ -28,6 +28,9 @@ _REGIONS = {"US": "United States", "CA": "Canada"} | {
     }.items()
     for country in countries.split()
 }
+# No rule, feature or setting was chosen by looking at these collections.
+_KEPT_OUT = """BE/CourTravail FR/CouncilState IE/SupremeCourt IN/HighCourtAWS US/AK-Courts
+    US/FederalDistrictCourts US/MI-Courts US/OH-Courts US/TX-Courts ZA/SAFLII-CaseLaw"""
 _DECISIONS_A_TASK = 25
 
 
@@ -37,8 +40,9 @@ def many_courts(*, sample: bool = False) -> list[Document]:
     - ``annotations``: each sentence that is acceptable as the ``issue``, ``reason`` or
       ``conclusion``, best first; a role may have none. ``outside`` marks what is not the court's
       reasons, such as a cover page or a dissent. The texts name private people.
-    - ``meta``: ``corpus``; ``collection``, such as ``US/TaxCourt``; ``region``; ``outcome``
-      (``allow``, ``dismiss``, ``mixed``, or ``other`` where nobody wins in that sense).
+    - ``meta``: ``corpus``; ``collection``, such as ``US/TaxCourt``; ``region``; ``split``
+      (``test`` for ten whole collections, or ``train``); ``outcome`` (``allow``, ``dismiss``,
+      ``mixed``, or ``other`` where nobody wins in that sense).
 
     >>> sorted({span.label for span in many_courts(sample=True)[0].annotations})
     ['conclusion', 'issue', 'reason']
@@ -91,4 +95,7 @@ def _labelled(case: Document, row: dict[str, Any], collection: str) -> Document:
 
 def _as_collection(case: Document, collection: str) -> Document:
     region = _REGIONS[collection.partition("/")[0]]
-    return replace(case, meta={**case.meta, "collection": collection, "region": region})
+    split = "test" if collection in _KEPT_OUT.split() else "train"
+    return replace(
+        case, meta={**case.meta, "collection": collection, "region": region, "split": split}
+    )

@@ -6,18 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.summaries.memo import lengths
+from reprolib.summaries.memo import lengths, sentence_words
+from reprolib.summaries.triple.cues import has_cue
 from reprolib.summaries.triple.features import view
 from reprolib.summaries.triple.ranker import Ranker
 from reprolib.summaries.voices import find_court, quoted
 from reprolib.text import Document
 from reprolib.text.labels import ROLES
 from reprolib.text.rulings import dispositions, states_ruling
-from reprolib.text.voices import REPORTS_ARGUMENT
+from reprolib.text.voices import REPORTS_ARGUMENT, reports_speech
 
 NONE_FOUND = -1.0  # the score that a sentence must beat
-_QUOTED_RULING = 2.0  # what the sentence that `outcome` quotes gains as the Conclusion
-_LONGEST_LEAD_IN = 8  # words, as in "For these reasons, the Court:"
+_LAST_RESORT = NONE_FOUND + 0.1
+_QUOTED_RULING = 1.0  # what the sentence that `outcome` quotes gains as the Conclusion
+_ASIDE = 1.5  # what a sentence loses for "I need not decide" or, as Reason, "the judge held"
+_LONGEST_LEAD_IN = 12  # words, as in "For these reasons, the Court:"
 _SURE_ENOUGH = 0.5  # the chance that all three are acceptable, below which a triple is flagged
 _DOUBTFUL = _SURE_ENOUGH ** (1 / len(ROLES))  # so a flagged triple has a role below this
 _OPPOSITE = {"allow": "dismiss", "dismiss": "allow"}
@@ -54,15 +57,7 @@ def find_triple(
 
 def choose(document: Document, scores: Array, *, words: float = np.inf) -> Triple:
     """The best sentence for each role that speaks for the court. None serves twice."""
-    ruling, sizes = find_court(document).ruling, lengths(document)
-    scores = scores.copy()
-    for row in np.flatnonzero(sizes[:-1] <= _LONGEST_LEAD_IN):
-        if document.sentences[row].text.endswith(":"):  # it only announces the next sentence
-            scores[row], scores[row + 1] = -np.inf, scores[row : row + 2].max(axis=0)
-    scores[~may_be_chosen(document)] = -np.inf
-    if ruling.evidence:
-        row = document.sentences.index(ruling.evidence)
-        scores[row, -1] = max(scores[row, -1] + _QUOTED_RULING, NONE_FOUND + 0.1)
+    scores, sizes = _adjusted(document, scores), lengths(document)
     chosen: dict[str, int | None] = dict.fromkeys(ROLES)
     best = np.full(len(ROLES), NONE_FOUND)
     for role in ("conclusion", "issue", "reason"):
@@ -75,6 +70,28 @@ def choose(document: Document, scores: Array, *, words: float = np.inf) -> Tripl
                 words -= sizes[index]
                 break
     return Triple(chosen, best)
+
+
+def _adjusted(document: Document, scores: Array) -> Array:
+    """The scores, with what the labels hold too few examples of to teach."""
+    scores, sizes, ruling = scores.copy(), lengths(document), find_court(document).ruling
+    words = sentence_words(document)
+    for row in np.flatnonzero(sizes[:-1] <= _LONGEST_LEAD_IN):
+        if document.sentences[row].text.endswith(":"):  # it only announces the next sentence
+            scores[row], scores[row + 1] = -np.inf, np.logaddexp(scores[row], scores[row + 1])
+            if has_cue(words[row], "for these reasons"):
+                scores[row + 1, -1] = max(scores[row + 1, -1], _LAST_RESORT)
+    for row in np.flatnonzero(scores[:, :-1].max(axis=1) > NONE_FOUND):
+        scores[row, :-1] -= _ASIDE * has_cue(words[row], "aside")
+        if reports_speech(words[row]) and not has_cue(words[row], "writer"):
+            scores[row, 1] -= _ASIDE
+    scores[~may_be_chosen(document)] = -np.inf
+    if ruling.evidence:
+        row = document.sentences.index(ruling.evidence)
+        # A reporter's "Affirmed." or "JUDGMENT AFFIRMED" should yield to the court's own sentence.
+        is_prose = sizes[row] > 3 and not ruling.evidence.text.isupper()
+        scores[row, -1] = max(scores[row, -1] + _QUOTED_RULING * is_prose, _LAST_RESORT)
+    return scores
 
 
 def may_be_chosen(document: Document) -> Array:
@@ -90,10 +107,13 @@ def _would_mislead(document: Document, index: int, role: str) -> bool:
         return bool(quoted(document)[index])
     if role == "issue" or sentence == ruling.evidence:
         return False
-    found = dispositions(sentence.text)
-    for_the_loser = {each.outcome for each in found} == {_OPPOSITE.get(ruling.outcome)}
-    is_reported = REPORTS_ARGUMENT.search(sentence.text) or (found and not ruling.evidence)
-    return for_the_loser or bool(is_reported and not states_ruling(sentence.text))
+    stated = {found.outcome for found in dispositions(sentence.text)}
+    words = sentence_words(document)[index]
+    is_anothers = REPORTS_ARGUMENT.search(sentence.text) or (
+        stated and not ruling.evidence and has_cue(words, "court below")
+    )
+    for_the_loser = stated == {_OPPOSITE.get(ruling.outcome)}
+    return for_the_loser or bool(is_anothers and not states_ruling(sentence.text))
 
 
 def reasons_to_check(document: Document, triple: Triple, ranker: Ranker) -> list[str]:

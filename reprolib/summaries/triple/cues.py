@@ -13,7 +13,7 @@ import numpy as np
 from reprolib.arrays import Array
 from reprolib.text import words
 
-# A phrase is matched as whole words. "*" lets its last word run on, and "^" opens the sentence.
+# A phrase is matched as whole words. "*" lets its last word run on, and "^" marks a first word.
 CUES = {
     "issue": "issue, issues, question, questions, dispute, litige, contestation, débat",
     "whether": "whether, savoir si, déterminer si, examiner si, rechercher si, décider si",
@@ -27,7 +27,7 @@ CUES = {
         determination, for consideration, for decision, granted certiorari, granted review, granted
         leave, doit déterminer, doit décider, appelée à, trancher""",
     "concerns": """concerns, turns on, turn on, raises, raise, presents, involves, is about, arises,
-        centers on, centres on, porte sur, soulève, concerne, a pour objet, tend à""",
+        centers on, centres on, porte sur, soulève, concerne, a pour objet, tend à, tendant à""",
     "this case": """this appeal, these appeals, this case, present case, instant case, present
         appeal, this application, this matter, before us, before me, here, en l'espèce, présent
         pourvoi, présent appel, présente affaire, présent litige""",
@@ -43,13 +43,14 @@ CUES = {
     "complains": """complain*, challeng*, fait grief, font grief, grief à, grief au, reproche*,
         conteste*, critique*, se plaint, se plaignent""",
     "argues": """contend*, submit, submits, submitted, argue*, arguing, urge*, assert*, alleges,
-        alleging, maintains, claims that, claiming, says, insists, according to, soutient,
-        soutiennent, fait valoir, font valoir, prétend*, allègue*, invoque*, selon le moyen""",
+        alleging, maintains, claims that, claiming, says, insists, according to, soutien*,
+        soutenir, fait valoir, font valoir, prétend*, allègue*, invoque*, selon le moyen""",
     "argument": "argument*, contention*, submission*, thèse",
     "seeks": """seek*, sought, moves, moved, applies for, requests, asks, prays, sollicite*,
         demande à, demandent, demande au, conclut à""",
     "appeals": """appeals from, appeal from, appeals against, appeal against, appealed, appeals the,
-        judicial review, special leave, formé, se pourvoit, interjeté, relevé appel""",
+        judicial review, special leave, formé, se pourvoit, interjeté, relevé appel,
+        relève appel""",
     "counsel": "counsel, attorney, advocate, qc, kc, sc, avocat*, maître",
     "claimant": """appellant*, petitioner*, plaintiff*, claimant*, applicant*, appelant*,
         demandeur*, demanderesse*, requérant*""",
@@ -97,8 +98,10 @@ CUES = {
     "not": "not, no, cannot, nor, neither, never, ne, n",
     "if": "if, unless, where, when, si, lorsqu*",
     "aside": """unnecessary, not necessary, need not, no need, even if, assuming, in any event,
-        for completeness, would add, in passing, do not reach, do not address, sans qu'il,
-        surabondant*, en tout état""",
+        for completeness, would add, in passing, without reference, leave open, leave for, express no,
+        do not reach, do not address, sans qu'il,
+        surabondant*, en tout état, laissé ouvert*, laisser ouvert*,
+        rester indécis*""",
     "standard": """de novo, standard of review, we review, light most favorable, burden of, well
         settled, well established, generally""",
     "matter": """appeal, appeals, petition, application, motion, claim, action, writ, complaint,
@@ -112,12 +115,19 @@ CUES = {
     "sends back": "remand*, remit*, new trial, renvoie, renvoyé*",
     "in part": "in part, partly, partially, en partie, partiel*, mais seulement, sauf en",
     "orders": """hereby, ordered, adjudged, it is so, orders that, declares, holds that, rules, dit
-        pour droit, décide, déclare, dit, condamne, ordonne, uph*, guilty, disposed""",
+        pour droit, décide, déclare, dit, condamne, ordonne, uph*, disposed, y avoir lieu""",
+    "operative": """hereby rules, court orders, it is ordered, therefore ordered, hereby ordered,
+        following order, following orders, decide article, décide article, la cour statue, dit pour
+        droit""",
+    "answers": """the answer to, would answer, we answer, be answered, interpreted as, répondre à,
+        interprété en ce sens""",
+    "verdict": "guilty, sentence you, sentenced to, suspended, disbarred, declared, coupable",
     "costs": "costs, cost, fees, dépens, article 700, frais, indemnité de procédure",
     "citation": "v, vs, supra, ibid, id, see, cf, citing, quoting, 2d, 3d, para, paras, voir",
     "statute": "section*, article*, rule, clause, regulation*, statute, act, code, loi, décret",
     "announces": "as follows, as under, the following, reads, provides, comme suit, suivant*",
     "evidence": "witness*, evidence, exhibit, testif*, testimony, record, témoin*, preuve, pièces",
+    "other case": "that case, in that, there the, cette affaire, lord, lj, supreme court",
     "facts": "facts, background, history, procedur*, faits, procédure, antécédents",
     "analysis": "analysis, discussion, reasons, merits, assessment, réponse, motifs, appréciation",
     "closing": "conclusion, conclusions, disposition, result, relief, dispositif",
@@ -131,7 +141,8 @@ CUES = {
     "present": "is, are, does, has, est, sont",
     "must": "must, should, shall, will, doit, doivent, il y a lieu, il convient",
     "would": "would, may, might, could, can, peut, pourrait, aurait",
-    "question word": "^did, ^does, ^is, ^was, ^whether, ^can, ^should, ^what, ^are, ^do, ^may",
+    "question word": """^did, ^does, ^is, ^was, ^whether, ^can, ^should, ^what, ^are, ^do, ^may,
+        ^must, ^has, est il, est elle, était il, peut il, peut elle, a t il, a t elle""",
     "leans on": """^he, ^she, ^they, ^it, ^this, ^that, ^these, ^those, ^such, ^his, ^her, ^their,
         ^but, ^and, ^or, ^nor, ^so, ^il, ^elle, ^ils, ^cela, ^mais, ^et, ^ce, ^cette""",
     "points back": """that case, the latter, the former, above, aforesaid, the said, did so, do so,
@@ -150,6 +161,11 @@ def find_cues(sentences: Sequence[Sequence[str]]) -> tuple[Array, Array]:
     found = [(end, kind) for end, kinds in _matcher().iter("".join(lines)) for kind in kinds]
     ends, classes = np.array(found, dtype=int).reshape(-1, 2).T
     return np.searchsorted(np.cumsum([len(line) for line in lines]), ends, side="right"), classes
+
+
+def has_cue(sentence: Sequence[str], name: str) -> bool:
+    """Whether a ``sentence``'s words have a phrase of the class with this ``name``."""
+    return list(CUES).index(name) in find_cues([sentence])[1]
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from reprolib.arrays import Array
 from reprolib.learning.context import position
@@ -17,6 +18,7 @@ from reprolib.summaries.triple.cues import CUES, find_cues
 from reprolib.summaries.voices import find_court, quoted
 from reprolib.text import Document
 from reprolib.text.rulings import dispositions
+from reprolib.text.voices import reports_speech
 
 BUCKETS = 2**20
 _TOPIC_WIDTH = 256
@@ -25,6 +27,12 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
 _CUE = {name: column for column, name in enumerate(CUES)}
 _HEADS = ["issue", "argues", "argument", "ground", "facts", "analysis", "closing", "opening"]
 _HEADS += ["reporter", "costs", "standard", "for these reasons", "decision", "dissent"]
+_FIRSTS = ["whether", "asks", "must decide", "complains", "argues", "holds", "error", "ground"]
+_NEARBY = ["issue", "whether", "argues", "rejects", "agrees", "holds", "therefore", "reported"]
+_NEARBY += ["court below", "announces", "citation", "costs", "operative", "aside", "secondary"]
+_NEARBY += ["reasons follow", "for", "against", "past", "writer"]
+_RULINGS_READ = 7  # at each end of a decision, where courts rule; reading one is slow
+_MEMORY = 0.7 ** np.arange(12)  # how much a cue counts, by the sentences since
 
 
 class Terms(NamedTuple):
@@ -58,20 +66,16 @@ def view(document: Document) -> View:
         _cohesion(document, topics),
         rarity,
         cues,
-        cues / np.maximum(cues.cumsum(axis=0), 1) * np.isin(list(CUES), _FIRSTS),
+        _cues_in_context(cues),
     ]
-    facts[-1] = facts[-1][:, [_CUE[n] for n in _FIRSTS]]
     terms = _terms(rows, tokens, stems, cue_rows, cue_classes, len(cues))
     return View(terms, topics, np.column_stack(facts).astype(np.float32))
 
 
-_FIRSTS = ["whether", "asks", "must decide", "complains", "argues", "holds", "error", "ground"]
-
-
-def terms(document: Document) -> Terms:
-    """The ``terms`` of :func:`view` alone."""
-    cues = find_cues(sentence_words(document))
-    return _terms(*_tokens(document), *cues, len(document.sentences))
+def topics_of(document: Document) -> Array:
+    """The ``topics`` of :func:`view` alone."""
+    rows, _, stems = _tokens(document)
+    return _topics(rows, stems, len(document.sentences))[0]
 
 
 def _tokens(document: Document) -> tuple[Array, Array, Array]:
@@ -187,6 +191,7 @@ def _layout(document: Document, cues: Array) -> Array:
             np.log1p(place - above),
             cues[above][:, [_CUE[name] for name in _HEADS]] * title[above, None],
             quoted(document),
+            [reports_speech(words) for words in sentence_words(document)],
         ]
     )
 
@@ -215,7 +220,9 @@ def _ruling(document: Document, cues: Array) -> Array:
     """The outcome, the distance from the sentence that states it, and who else rules, and how."""
     ruling, count = find_court(document).ruling, len(cues)
     stated = np.zeros((count, 5))
-    for row in np.flatnonzero(cues[:, [_CUE["for"], _CUE["against"], _CUE["orders"]]].any(axis=1)):
+    may_rule = cues[:, [_CUE["for"], _CUE["against"], _CUE["orders"]]].any(axis=1)
+    rows = np.flatnonzero(may_rule & find_court(document).majority)
+    for row in {*rows[:_RULINGS_READ], *rows[-_RULINGS_READ:]}:
         found = dispositions(document.sentences[row].text)
         own = {each.outcome for each in found if each.voice in ("own", "past")}
         agrees = ruling.outcome in own
@@ -231,6 +238,19 @@ def _ruling(document: Document, cues: Array) -> Array:
     upholds = np.maximum(cues[:, _CUE["no error"]], cues[:, _CUE["rejects"]])
     outcome = np.tile([won, lost, ruling.outcome == "mixed"], (count, 1))
     return np.column_stack([stated, distance, outcome, (won - lost) * (finds_fault - upholds)])
+
+
+def _cues_in_context(cues: Array) -> Array:
+    """Whether a cue is the first of its kind, and the cues of the sentences before and after."""
+    firsts, nearby = (cues[:, [_CUE[name] for name in names]] for names in (_FIRSTS, _NEARBY))
+    padded = np.pad(nearby, ((len(_MEMORY), 1), (0, 0)))
+    before = sliding_window_view(padded[:-2], len(_MEMORY), axis=0) @ _MEMORY[::-1]
+    after = padded[len(_MEMORY) + 1 :]
+    frames = cues[:, [_CUE["asks"], _CUE["must decide"], _CUE["whether"]]].max(axis=1)
+    question_put = np.full(len(cues), np.log1p(frames.sum()))
+    return np.column_stack(
+        [firsts / np.maximum(firsts.cumsum(axis=0), 1), before, after, question_put]
+    )
 
 
 def _cohesion(document: Document, topics: Array) -> Array:

@@ -14,7 +14,7 @@ from reprolib.summaries.triple.features import BUCKETS, Terms, View, likeness
 from reprolib.text.labels import ROLES
 
 PATH = Path(__file__).with_name("ranker.npz")
-WIDTH = 48
+WIDTH = 32
 _RARE = 4  # few sentences are acceptable, so their log odds start this far below zero
 
 
@@ -22,7 +22,7 @@ class RankingNetwork(Network):
     """Two scores for each role: a sentence's rank among the others, and its odds by itself."""
 
     def __init__(self, inputs: int) -> None:
-        super().__init__(inputs, 2 * len(ROLES), width=WIDTH, depth=0)
+        super().__init__(inputs, 2 * len(ROLES), width=WIDTH, depth=1)
 
     def error(self, scores: Array, targets: Array) -> Array:
         """The gradient of a softmax over the whole decision, and of a logistic loss a sentence.

@@ -28,7 +28,7 @@ from reprolib.text import Document, Span
 from reprolib.text.labels import ROLES
 
 FOLDS = 4
-EPOCHS = 6
+EPOCHS = 4
 _LEAST_COLLECTIONS = 3  # that use a term; fewer, and it is one court's habit or a name
 _PENALTY = 3.0
 _UNLISTED_SHARE = 0.3  # of the sentences with no role, which is enough for the linear models
