@@ -18,7 +18,7 @@ _BAN = re.compile(r"publication ban", re.IGNORECASE)
 
 # The parts of a report, in the order in which they are printed.
 _CATCHWORDS = re.compile(r"[^.]{3,70}?(?:—|–|--| - )")
-_HELD = re.compile(r"Held\b[^:]{0,400}:")
+_HELD = re.compile(r"Held\b(?P<votes>\s*\([^()]{0,400}\)\s*|[^:]{0,400}):")
 _PER = re.compile(
     r"(?:\(?\w\)? )?Per (?P<judges>[^:]{1,500}(?=:)|.{1,300}?\bJJ?\.(?! and)(?: \(.*?\))?):?\s*"
 )
@@ -107,7 +107,7 @@ def read_report(page: Path) -> Document | None:
         "catchwords": tuple(catchwords),
         "headnote": headnote,
         "outcome": outcome_held(next(text for text, part in headnote if part == "held")),
-        "dissent": "dissent" in lines[held].partition(":")[0],
+        "dissent": "dissent" in _HELD.findall(lines[held])[0],
         "appellant": "crown" if _CROWN.search(appellant) else "accused",
     }
     fields: dict[str, Any] = {"emphasis": tuple(reasons.emphasis), "language": "en", "meta": meta}
@@ -132,7 +132,7 @@ def outcome_held(holding: str) -> str | None:
 
 def _holding(paragraphs: list[str]) -> Iterator[tuple[str, str]]:
     """The "Held" line, then each judge's summary. The first that is no dissent is the court's."""
-    yield paragraphs[0].partition(":")[2].strip(), "held"
+    yield _HELD.sub("", paragraphs[0], count=1).strip(), "held"
     part, majority = "majority", None
     for paragraph in paragraphs[1:]:
         if per := _PER.match(paragraph):
