@@ -87,10 +87,10 @@ def _adjusted(document: Document, scores: Array) -> Array:
             scores[row, 1] -= _ASIDE
     scores[~may_be_chosen(document)] = -np.inf
     if ruling.evidence:
-        row = document.sentences.index(ruling.evidence)
+        cited = document.sentences.index(ruling.evidence)
         # A reporter's "Affirmed." or "JUDGMENT AFFIRMED" should yield to the court's own sentence.
-        is_prose = sizes[row] > 3 and not ruling.evidence.text.isupper()
-        scores[row, -1] = max(scores[row, -1] + _QUOTED_RULING * is_prose, _LAST_RESORT)
+        is_prose = sizes[cited] > 3 and not ruling.evidence.text.isupper()
+        scores[cited, -1] = max(scores[cited, -1] + _QUOTED_RULING * is_prose, _LAST_RESORT)
     return scores
 
 

@@ -98,10 +98,9 @@ CUES = {
     "not": "not, no, cannot, nor, neither, never, ne, n",
     "if": "if, unless, where, when, si, lorsqu*",
     "aside": """unnecessary, not necessary, need not, no need, even if, assuming, in any event,
-        for completeness, would add, in passing, without reference, leave open, leave for, express no,
-        do not reach, do not address, sans qu'il,
-        surabondant*, en tout état, laissé ouvert*, laisser ouvert*,
-        rester indécis*""",
+        for completeness, would add, in passing, without reference, leave open, leave for,
+        express no, do not reach, do not address, sans qu'il, surabondant*, en tout état,
+        laissé ouvert*, laisser ouvert*, rester indécis*""",
     "standard": """de novo, standard of review, we review, light most favorable, burden of, well
         settled, well established, generally""",
     "matter": """appeal, appeals, petition, application, motion, claim, action, writ, complaint,

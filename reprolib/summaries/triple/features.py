@@ -36,11 +36,11 @@ _MEMORY = 0.7 ** np.arange(12)  # how much a cue counts, by the sentences since
 
 
 class Terms(NamedTuple):
-    """An entry for each distinct term of each of ``count`` sentences: its row, and its hash."""
+    """An entry for each distinct term of each of so many ``sentences``: its row, and its hash."""
 
     rows: Array
     hashes: Array
-    count: int
+    sentences: int
 
 
 class View(NamedTuple):
@@ -267,5 +267,5 @@ def _cohesion(document: Document, topics: Array) -> Array:
 
 def likeness(topics: Array, weights: Array) -> Array:
     """Each sentence's mean cosine with the others under each column of weights, standardised."""
-    sums = topics @ (topics.T @ weights) - weights * topics.any(axis=1)[:, None]
+    sums = topics @ (topics.T @ weights) - weights * topics.any(axis=1, keepdims=True)
     return np.asarray((sums - sums.mean(axis=0)) / (sums.std(axis=0) + 1e-6))

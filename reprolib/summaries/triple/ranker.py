@@ -66,7 +66,7 @@ class Ranker:
         """What each linear model says of each sentence."""
         rows, columns, values = known_terms(terms, self._columns)
         products = (weights.take(columns) * values for weights in self._linear)
-        sums = np.column_stack([np.bincount(rows, each, terms.count) for each in products])
+        sums = np.column_stack([np.bincount(rows, each, terms.sentences) for each in products])
         return np.asarray(sums + self.linear[-1])
 
     def chances(self, best: Array) -> Array:
@@ -109,7 +109,7 @@ def columns_of(vocabulary: Array) -> Array:
 
 def known_terms(terms: Terms, columns: Array) -> tuple[Array, Array, Array]:
     """The row, column and value of each known term. A long sentence's terms count for less."""
-    values = 1 / np.sqrt(np.bincount(terms.rows, minlength=terms.count) + 10, dtype=np.float32)
+    values = 1 / np.sqrt(np.bincount(terms.rows, minlength=terms.sentences) + 10, dtype=np.float32)
     found = columns.take(terms.hashes)
     rows = terms.rows[found >= 0]
     return rows, found[found >= 0], values.take(rows)

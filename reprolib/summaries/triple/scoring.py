@@ -39,7 +39,7 @@ def score_triples(cases: Sequence[Document], *, folds: int = 3) -> pd.DataFrame:
     """
     examples = [examples_of(case) for case in cases]
     is_test = np.array([case.meta["split"] == "test" for case in cases])
-    seen, unseen = np.flatnonzero(~is_test), np.flatnonzero(is_test)
+    seen, unseen = np.flatnonzero(~is_test).tolist(), np.flatnonzero(is_test).tolist()
     rows = _ranked("kept out", [examples[n] for n in seen], [examples[n] for n in unseen])
     for train, test in case_folds([case.meta["collection"] for case in cases], folds):
         rows += _ranked("all", [examples[n] for n in train], [examples[n] for n in test])

@@ -63,7 +63,7 @@ def fit_ranker(examples: Sequence[Example]) -> Ranker:
 
     networks = []
     for fold in range(FOLDS):
-        rows = np.flatnonzero(folds != fold)
+        rows = np.flatnonzero(folds != fold).tolist()
         network = RankingNetwork(scaling.shape[1])
         targets = [examples[row].grades for row in rows]
         network.fit([inputs[row] for row in rows], targets, epochs=EPOCHS, seed=[fold])
@@ -121,7 +121,7 @@ def _first_stage(
     columns, blocks = columns_of(vocabulary), []
     for each in examples:
         rows, found, values = known_terms(each.view.terms, columns)
-        shape = (each.view.terms.count, len(vocabulary))
+        shape = (each.view.terms.sentences, len(vocabulary))
         blocks.append(sparse.csr_matrix((values, (rows, found)), shape=shape))
     sizes = [len(each.grades) for each in examples]
     targets = np.vstack([each.grades for each in examples]).clip(max=1)
