@@ -12,8 +12,10 @@ from reprolib.keypoints.matching.summary import key_point_shares, propose_key_po
 from reprolib.keypoints.matching.tables import read_texts
 from reprolib.keypoints.segmenting.baselines import (
     ArgumentFilter,
+    best_word_count,
     every_paragraph,
     every_sentence,
+    long_sentences,
     texts_of,
     whole_text,
 )
@@ -40,6 +42,7 @@ __all__ = [
     "Linker",
     "Matcher",
     "average_precisions",
+    "best_word_count",
     "cosine_scores",
     "count_categories",
     "count_coverage",
@@ -50,6 +53,7 @@ __all__ = [
     "groups_of",
     "jaccard_agreement",
     "key_point_shares",
+    "long_sentences",
     "one_to_one_f1",
     "poster_scores",
     "propose_key_points",

@@ -14,9 +14,9 @@ from reprolib.corpora.cmv import cmv
 from reprolib.corpora.room_for_debate import room_for_debate
 from reprolib.corpora.sample import FOLDER
 from reprolib.errors import InputError
-from reprolib.keypoints import KeyStatementSegmenter
+from reprolib.keypoints import KeyStatementSegmenter, best_word_count, long_sentences
 from reprolib.keypoints.segmenting.clauses import split_clauses
-from reprolib.text import Document
+from reprolib.text import Document, Span
 from reprolib.text.encoders import MINILM, SpellingEncoder
 
 POSTS = cmv(sample=True)
@@ -131,3 +131,10 @@ def test_the_corpora_are_as_published(mirror):
     assert all("".join(unit.split()) in "".join(files.split()) for unit in units[::20])
     assert (len(comments), sum(len(comment.meta["gists"]) for comment in comments)) == (1927, 4294)
     assert not any("\\:" in gist for comment in comments for gist in comment.meta["gists"])
+
+
+def test_the_word_count_is_the_least_that_leaves_out_the_greeting():
+    text = "Hello there all. Fines hurt the poor most."
+    post = Document.from_text(text, meta={"key_statements": [Span(17, len(text))]})
+    assert best_word_count([post]) == 4
+    assert long_sentences(post, 4) == post.meta["key_statements"]

@@ -80,7 +80,7 @@ def mean_f1(plus: Trials, minus: Trials = ()) -> Estimate:
     """The mean F1 of the trials ``plus``, or its paired difference from that of ``minus``.
 
     A list of tables stands for the sum of their means, as in a difference of differences.
-    The interval is over test cases. Seeds are averaged, so it does not cover their spread.
+    The interval resamples the test cases and, at each size, the seeds.
     """
     difference = _sum_of_means(plus) - _sum_of_means(minus)
     # Identical trials must differ by exactly 0; adding 0 turns -0.0 into 0.0.
@@ -91,8 +91,21 @@ def mean_f1(plus: Trials, minus: Trials = ()) -> Estimate:
 def _sum_of_means(trials: Trials) -> Any:
     """The F1 on the test cases, followed by the F1 on each resample of them."""
     tables = [trials] if isinstance(trials, pd.DataFrame) else trials
-    scores = [np.column_stack([table["f1"], table["resamples"].tolist()]) for table in tables]
-    return sum(own.mean(axis=0) for own in scores)
+    return sum(
+        _mean_over_seeds(own) * len(own) / len(table)
+        for table in tables
+        for _, own in table.groupby("size")
+    )
+
+
+def _mean_over_seeds(trials: pd.DataFrame) -> Array:
+    scores = np.column_stack([trials["f1"], trials["resamples"].tolist()])
+    by_seed = pd.DataFrame(scores).groupby(trials["seed"].to_numpy()).mean().to_numpy()
+    seeds, columns = by_seed.shape
+    # The draws depend only on the size and the seeds, so two remedies stay paired.
+    drawn = np.random.default_rng(trials["size"].iloc[0]).integers(seeds, size=(seeds, columns))
+    drawn[:, 0] = np.arange(seeds)
+    return np.asarray(np.take_along_axis(by_seed, drawn, axis=0).mean(axis=0))
 
 
 def compare_augmenters(

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from reprolib.keypoints.segmenting.clauses import wording
+from reprolib.keypoints.segmenting.scores import count_pairs, one_to_one_f1
 from reprolib.learning.logistic import fit_weights, probabilities
 from reprolib.text import Document, Span, label_spans
 from reprolib.text.encoders import Encoder
@@ -21,6 +22,27 @@ def every_sentence(document: Document) -> list[Span]:
     ['Hello.', 'Fines are unfair.']
     """
     return [Span(sentence.start, sentence.end) for sentence in document.sentences]
+
+
+def long_sentences(document: Document, least: int) -> list[Span]:
+    """The word-count rule: each sentence of the ``document`` with at ``least`` so many words.
+
+    >>> long_sentences(Document.from_text("Hello. Fines are unfair."), 2) == [Span(7, 24)]
+    True
+    """
+    spans = every_sentence(document)
+    return [span for span in spans if len(document.text[span.start : span.end].split()) >= least]
+
+
+def best_word_count(documents: Sequence[Document]) -> int:
+    """The count that gives :func:`long_sentences` its best one-to-one F1 on ``documents``."""
+    gold = [document.meta["key_statements"] for document in documents]
+
+    def f1(least: int) -> float:
+        found = [long_sentences(document, least) for document in documents]
+        return float(one_to_one_f1(count_pairs(gold, found).sum()))
+
+    return max(range(1, 41), key=f1)
 
 
 def every_paragraph(document: Document) -> list[Span]:
