@@ -50,7 +50,7 @@ def meaning_kept(originals: Sequence[str], rewrites: Sequence[str]) -> Array:
     """
     with (files(__package__) / "meaning.csv").open(encoding="utf-8") as file:
         judged = pd.read_csv(file, dtype={"digest": str}).set_index("digest")["kept"]
-    return judged.reindex(list(map(rewrite_digest, originals, rewrites))).to_numpy(dtype=float)
+    return np.asarray(judged.reindex(list(map(rewrite_digest, originals, rewrites))), dtype=float)
 
 
 def rewriting_is_unusable(legal: Array, ordinary: Array) -> Finding:
