@@ -1,7 +1,7 @@
 """A model that labels each sentence in the light of the whole decision."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
@@ -81,10 +81,17 @@ class ContextModel(BaseEstimator):
         self.ignore = ignore
         self.random_state = random_state
 
-    def fit(self, documents: Sequence[Document], labels: Labels | None = None) -> Self:
+    def fit(
+        self,
+        documents: Sequence[Document],
+        labels: Labels | None = None,
+        *,
+        words: Container[str] | None = None,
+    ) -> Self:
         """Learn from a list of ``labels`` for each of the ``documents``; by default, their own.
 
         A label of None means that the sentence has no role, and is reported as ``"other"``.
+        If ``words`` are given, the model stores no others, so it can be kept free of names.
         """
         if min(self.networks, self.epochs, self.depth, self.width) < 1 or self.width % 2:
             raise InputError("networks, epochs and depth must be at least 1, and width even")
@@ -95,7 +102,7 @@ class ContextModel(BaseEstimator):
         targets = [self._targets(answer) for answer in answers]
 
         terms = [[features.terms(text) for text in document.texts] for document in documents]
-        self.vocabulary_ = features.choose_vocabulary(terms)
+        self.vocabulary_ = features.choose_vocabulary(terms, words)
         binary_counts = count_terms(chain(*terms), self.vocabulary_).sign()
         # Numbers are rounded as they will be saved, so that saving changes no answer.
         self.idf_ = (inverse_document_frequency(binary_counts) ** 0.75).astype(np.float16)

@@ -5,7 +5,7 @@ Nothing here depends on capitals or line breaks, so a file gives one answer howe
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -45,11 +45,15 @@ def terms(text: str) -> list[str]:
     ]
 
 
-def choose_vocabulary(documents: Sequence[Sequence[Sequence[str]]]) -> list[str]:
-    """The cue words, and the terms used in most documents: not one case's names."""
+def choose_vocabulary(
+    documents: Sequence[Sequence[Sequence[str]]], only: Container[str] | None = None
+) -> list[str]:
+    """The cue words, and the terms used in most ``documents``, if made of ``only`` these words."""
     documents_using = Counter(term for document in documents for term in set(chain(*document)))
     least = 3 if len(documents) >= 30 else 2
     shared = [term for term, count in documents_using.items() if count >= least]
+    if only is not None:
+        shared = [term for term in shared if all(w in only or w.isdigit() for w in words(term))]
     shared.sort(key=lambda term: (-documents_using[term], term))
     return sorted({*shared[:MOST_TERMS], *CUE_OF})
 

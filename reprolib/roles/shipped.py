@@ -1,6 +1,5 @@
 """The role model that ships with the package, its recipe, and its model card's scores."""
 
-from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reprolib.roles.context import ContextModel, load_model
-from reprolib.text import Document
 from reprolib.text.labels import ROLES
 
 if TYPE_CHECKING:
@@ -29,37 +27,25 @@ def default_model() -> ContextModel:
 
 def remake(out: Path, *, sample: bool = False) -> None:
     """Train the model again and write it to ``out``; ``sample`` tries it on fictional cases."""
-    from reprolib.parallel import cached_map
-    from reprolib.roles.training_data import training_corpora
+    from reprolib.roles.training_data import MERGE, UNKNOWN, common_words, training_corpora
 
-    [model] = cached_map(_train_without, [None], training=training_corpora(sample=sample))
-    model.save(out)
+    documents = [case for cases in training_corpora(sample=sample).values() for case in cases]
+    model = ContextModel(width=64, epochs=5, balance=0.4, merge=MERGE, ignore=UNKNOWN)
+    model.fit(documents, words=common_words(documents)).save(out)
 
 
 def scores(path: Path = PATH, *, sample: bool = False) -> "pd.DataFrame":
     """The model card's F1 and interval, with a row for each set of ``cases`` and each ``role``.
-
-    Each corpus is scored by a model trained without it. A role that it never labels has no row.
 
     Args:
         path: The model to score on the held-out cases.
         sample: Whether to use the fictional sample.
     """
     from reprolib.evaluation import estimate_table, f1_interval
-    from reprolib.parallel import cached_map
-    from reprolib.roles.training_data import MERGE, UNKNOWN, held_out_cases, training_corpora
+    from reprolib.roles.training_data import MERGE, UNKNOWN, held_out_cases
 
-    shipped, training = load_model(path), training_corpora(sample=sample)
-    without = cached_map(_train_without, training, training=training)
-    tests = {
-        f"{name}, left out": (model, training[name])
-        for name, model in zip(training, without, strict=True)
-    }
+    model, estimates = load_model(path), {}
     for name, cases in held_out_cases(sample=sample).items():
-        tests[f"{name}, shipped model"] = (shipped, cases)
-
-    estimates = {}
-    for name, (model, cases) in tests.items():
         labels = np.array([MERGE.get(str(label), label) for case in cases for label in case.labels])
         known = labels != UNKNOWN
         truth, predicted = labels[known], np.concatenate(model.predict(cases))[known]
@@ -68,14 +54,3 @@ def scores(path: Path = PATH, *, sample: bool = False) -> "pd.DataFrame":
             if role in truth:
                 estimates[name, role] = f1_interval(truth, predicted, groups=groups, labels=[role])
     return estimate_table(estimates, "cases", "role")
-
-
-def _train_without(
-    left_out: str | None, *, training: Mapping[str, Sequence[Document]]
-) -> ContextModel:
-    """The recipe, on every corpus but one; None leaves out nothing."""
-    from reprolib.roles.training_data import MERGE, UNKNOWN
-
-    documents = [case for name, cases in training.items() if name != left_out for case in cases]
-    model = ContextModel(width=64, epochs=5, balance=0.4, merge=MERGE, ignore=UNKNOWN)
-    return model.fit(documents)

@@ -1,12 +1,16 @@
-"""Five corpora, labelled in five ways, as one training set for the shipped model."""
+"""Corpora that are labelled in many ways, as one training set for the shipped model."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from random import Random
 
 from reprolib import corpora
 from reprolib.roles.cues import CUE_OF
 from reprolib.roles.projection import project_labels, summary_and_text
 from reprolib.text import Document, label_spans, words
+from reprolib.text.labels import ROLES
+from reprolib.text.repetition import repeated
 from reprolib.text.rulings import announced_ruling, states_ruling
 from reprolib.text.voices import OWN_VIEW, REPORTS_ARGUMENT
 
@@ -24,6 +28,13 @@ DETAIL = {
     "PRE_RELIED": "authority",
     "PRE_NOT_RELIED": "authority",
 }
+_ANNOCASELAW = {
+    "Facts": "facts",
+    "Procedural History": "court below",
+    "Relevant Precedents": "authority",
+    "Application of Law to Facts": "reason",
+    "Outcome": "conclusion",
+}
 MERGE = dict.fromkeys(DETAIL.values(), "other")
 
 _WHOLE_UK_CASES = 200  # the others are abridged, so that this corpus does not drown the rest
@@ -40,18 +51,24 @@ _STATES_ISSUE = re.compile(
     r" (?:\w+ )?(?:decide|determine|consider|resolve|address) whether\b"
     r"|\b(?:requires?|asks?) (?:us|th\w+ court) to (?:decide|determine|consider) whether\b"
     r"|\b(?:presents?|raises?) the (?:\w+ )?(?:issue|question) (?:of )?whether\b"
-    r"|\bat issue\b.{0,30}\bis whether\b",
+    r"|\bat issue\b.{0,30}\bis whether\b"
+    r"|\bf(?:ai|on)t grief\b|\bquestions? (?:en litige|de savoir si)\b",
     re.IGNORECASE,
 )
-_INFERS = re.compile(r"\bIt follows\b|\bFor th[eo]se reasons\b")
+_INFERS = re.compile(r"\bIt follows\b|\bFor th[eo]se reasons\b|\b[Ee]n statuant ainsi|\bdéduit\b")
 
 
 def training_corpora(*, sample: bool = False) -> dict[str, list[Document]]:
-    """The shipped model's training documents. No test case of ``build`` or ``uk_abs`` is here."""
+    """The shipped model's training documents. None of :func:`held_out_cases` is here."""
     uk = [_from_press_summary(case) for case in corpora.uk_abs(sample=sample, split="train")]
     Random(0).shuffle(uk)
     rosetta = [_from_parts(case) for case in corpora.lex_rosetta(sample=sample)]
+    french = [_from_sommaire(case) for case in corpora.cassation(sample=sample)]
+    courts = [*corpora.many_courts(sample=sample), *corpora.scc_triples(sample=sample)]
     return {
+        "many-courts and scc": [_from_triples(c) for c in courts if c.meta["split"] == "train"],
+        "annocaselaw": [_from_marks(case) for case in corpora.annocaselaw(sample=sample)[::3]],
+        "cassation": [*french[::2], *map(_abridged, french[1::2])],
         "build": _build("train", sample),
         "in-ext": [_from_extracts(case) for case in corpora.in_ext(sample=sample)],
         "bva": [summary_and_text(case)[1] for case in corpora.bva(sample=sample)],
@@ -62,9 +79,52 @@ def training_corpora(*, sample: bool = False) -> dict[str, list[Document]]:
 
 
 def held_out_cases(*, sample: bool = False) -> dict[str, list[Document]]:
-    """The two corpora's own test cases, labelled like the training ones."""
+    """Two corpora's own test cases and ten unseen courts, labelled like the training ones."""
     uk = [_from_press_summary(case) for case in corpora.uk_abs(sample=sample, split="test")]
-    return {"build dev": _build("dev", sample), "uk-abs test": uk}
+    courts = corpora.many_courts(sample=sample)
+    unseen = [_from_triples(case) for case in courts if case.meta["split"] == "test"]
+    return {
+        "unseen courts, English": [case for case in unseen if case.language == "en"],
+        "unseen courts, French": [case for case in unseen if case.language == "fr"],
+        "build dev": _build("dev", sample),
+        "uk-abs test": uk,
+    }
+
+
+def common_words(cases: Iterable[Document]) -> set[str]:
+    """The words that three of the ``cases`` print in lower case, which few names are."""
+    cased = (case.text for case in cases if not case.text.islower())
+    using = Counter(word for text in cased for word in set(re.findall(r"\w+", text)))
+    return {word for word, count in using.items() if count >= 3 and word.islower()}
+
+
+def _from_triples(case: Document) -> Document:
+    """The sentences that could stand in a triple. Nobody labelled a dissent's or a headnote's."""
+    listed = label_spans(case.sentences, (s for s in case.annotations if s.label in ROLES))
+    outside = label_spans(case.sentences, (s for s in case.annotations if s.label == "outside"))
+    pairs = zip(listed, outside, strict=True)
+    return case.with_labels(role or (UNKNOWN if apart else "other") for role, apart in pairs)
+
+
+def _from_marks(case: Document) -> Document:
+    """AnnoCaseLaw marks only some of each kind, and no issue, so a rule finds those."""
+    return case.with_labels(
+        "issue" if _STATES_ISSUE.search(text) else _ANNOCASELAW.get(str(label), UNKNOWN)
+        for text, label in zip(case.texts, case.labels, strict=True)
+    )
+
+
+def _from_sommaire(case: Document) -> Document:
+    """Weak labels: a reason is repeated in the court's summary, and rules find the rest."""
+    labels = []
+    for text, is_kept in zip(case.texts, repeated(case.texts, [case.meta["summary"]]), strict=True):
+        if _STATES_ISSUE.search(text):
+            labels.append("issue")
+        elif states_ruling(text):
+            labels.append("conclusion")
+        else:
+            labels.append("reason" if is_kept else UNKNOWN if _INFERS.search(text) else "other")
+    return case.with_labels(labels)
 
 
 def _build(split: str, sample: bool) -> list[Document]:
