@@ -43,6 +43,7 @@ _JUDGMENT_FOR = (
     r" (?:entered|given|granted))|(?:shall|is directed to) enter (?:\w+ )?judgment"
     r"|order and decision will be entered) (?:for|to|in favou?r of) (?:the )?"
 )
+_ONE_OF_SEVERAL = "(?:first|second|third|other|remaining)"
 _ORDERED = r"(?:is|are) (?:\w+ )?(?:ordered|directed)"
 _WE = r"\b(?:i|we|th(?:e|is) court)(?: (?:will|would|\w+ly|therefore|thus|hereby))*"
 
@@ -59,7 +60,7 @@ FRENCH: tuple[Form, ...] = (
     ("decision", "dismiss", rf"{_ITEM}confirme\b(?=[^;]{{0,60}}?{_DECISION})"),
     ("application", "allow", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_WON}|^accueille {_DEGREE}{_SUIT}"),
     ("application", "dismiss", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_LOST}|^rejette {_SUIT}"),
-    ("relief", "allow", r"^\W*article 1er ?: .*(?:est condamnée? à|est déchargé|est suspendu)"),
+    ("relief", "allow", r"^\W*article 1er ?: .*est (?:condamnée? à|déchargé|suspendu|sursis à l')"),
     ("verdict", "unknown", r"déclare [^;]{1,60} coupable"),
 )
 ENGLISH: tuple[Form, ...] = (
@@ -81,11 +82,7 @@ ENGLISH: tuple[Form, ...] = (
         "allow",
         r"\b(?:order|declaration) of (?:\w+ )?invalidity\b[^;]{0,300} is confirmed",
     ),
-    (
-        "ground",
-        "dismiss",
-        r"\b(?:first|second|third|other|remaining) grounds? (?:is|are) dismissed",
-    ),
+    ("ground", "dismiss", rf"\b{_ONE_OF_SEVERAL} grounds? (?:is|are) dismissed"),
     (
         "relief",
         "allow",
@@ -129,6 +126,9 @@ IN_ORDER: tuple[Form, ...] = (
     ("application", "dismiss", r"déboute [^;]{0,80} de (?:l'ensemble de|toutes) (?:ses|leurs) "),
     ("application", "dismiss", r"(?:n'y a pas|n'y avoir) lieu (?:de|à) (?:renvoyer|renvoi|transm)"),
     ("appeal", "dismiss", r"\b(?:le|les) ?rejette\b|déchéance du pourvoi"),
+    ("appeal", "dismiss", r"déboute [^;]{0,80} de (?:son|leur) appel\b(?! incident)"),
+    ("appeal", "allow", rf"{_ITEM}fait {_DEGREE}droit à l'appel\b(?! incident)"),
+    ("relief", "dismiss", rf"^\W*article 1er ?: les conclusions {_UP_TO}{_IS}rejeté"),
     ("decision", "allow", rf"{_DECISION}{_UP_TO}{_IS}(?:annulé|réformé|infirmé)"),
     ("decision", "allow", rf"{_ITEM}(?:casse|annule) {_DEGREE}[^;]{{0,10}}{_DECISION}"),
     ("decision", "dismiss", rf"{_DECISION}{_UP_TO}{_IS}confirmé"),

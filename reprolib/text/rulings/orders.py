@@ -23,6 +23,7 @@ _SUBSTITUTES = re.compile(
 )
 _IN_CAPITALS = re.compile(r"\b(?:GRANT|DENIE|DISMISS|AFFIRM|REVERSE|VACATE)")
 _REVERSES_SO_FAR = re.compile(r"(?s)^(?!.*affirm).*\breverse\b.{0,80}to\s+the\s+extent")
+_UNDECIDED = re.compile(r"(?i)\babate|\babeyance|extension\s+of\s+time|\bcondon")
 _FIRST_ARTICLE = re.compile(r"\W*Article (?:1er|1|unique)\s?:")
 
 
@@ -56,10 +57,8 @@ def closing_order(sentences: Sequence[Sentence], decision: str) -> Found:
         s.sentence: s.disposition.outcome for s in on_whole if s.disposition.subject == "appeal"
     }
     if not found or {"allow", "dismiss"} <= set(whole.values()):
-        return (
-            "unknown",
-            None,
-        )  # nobody decides one appeal both ways: a dissent has lost its heading
+        # Nobody decides one appeal both ways: a dissent has lost its heading.
+        return "unknown", None
     last = found[-1]
     if last.disposition.subject == "application":
         found = [s for s in found if last.position - s.position <= _LONGEST_ORDER]
@@ -83,7 +82,8 @@ def statements(sentences: Sequence[Sentence]) -> list[Statement]:
     brief = [s for s in plain if s.position >= near_end or len(s.sentence.text) < _LONGEST_PLAIN]
     stressed = [s for s in plain if s.position >= near_end or _IN_CAPITALS.search(s.sentence.text)]
     lesser = stressed if any(s.disposition.subject == "appeal" for s in found) else plain
-    late = [s for s in closing if s.position >= len(sentences) / 2]
+    final = [s for s in closing if not _UNDECIDED.search(s.sentence.text)]
+    late = [s for s in final if s.position >= len(sentences) / 2]
     refusals = [s for s in closing if s.disposition.outcome == "dismiss"]
     # American courts announce the result at the start too.
     opening = [

@@ -42,7 +42,7 @@ _REQUEST = (
     r"(?:cross)?appeals?|(?:application|petition|motion|claim|action|suit|summons|revision"
     r"|request|grievance|complaint|exception|writ(?! petition| appeal)|prayer|(?<=this )(?:case"
     r"|cause))s?"
-    r"|service connection|entitlement|permission|summaryjudgment(?! motion)|relief|bail(?! appl)"
+    r"|service connection|entitlement|permission|summaryjudgment(?! motion)|reliefs?|bail(?! appl)"
 )
 _DECISION = (
     r"(?:judge?ment|decision|order|decree|interlocutor|conviction|sentence|ruling|dismissal"
