@@ -33,6 +33,7 @@ CLOSINGS = {
         "The judgment of the superior court is AFFIRMED.",
         "The petition is dismissed as withdrawn.",
         "The bail application is rejected.",
+        "In that view, the petition being without substance stands rejected.",
         "I refuse the reliefs sought.",
         "The Tribunal affirms the decision under review.",
         "The application is struck from the roll.",

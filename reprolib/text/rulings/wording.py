@@ -107,7 +107,7 @@ PASSIVE = re.compile(
 # The noun nearest the verb, unless a preposition makes it part of an earlier one's description.
 SUBJECT = re.compile(
     rf"\b{_NOUN}(?P<qualifier>(?:,? (?:of|by|in|on|for|against|from|under|to|as|no|filed|brought"
-    r"|preferred|taken|@|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
+    r"|being|preferred|taken|@|made|dated|entered|appealed|below|\d+|and (?:the )?crossappeals?)\b"
     r"(?: (?!(?:that|which|who|is|are|was|were|be|must|should|but)\b)[^\s;:]+){0,22}?)?"
     rf"(?<! and)|[^;:]{{0,80}} and(?: it)?){_ADVERBS}$"
 )
