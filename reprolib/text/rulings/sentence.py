@@ -1,6 +1,7 @@
 """Read one sentence: what does it do with an appeal, and in whose voice?"""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -97,7 +98,7 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
 
 
 def _simplified(text: str) -> str:
-    text = " ".join(text.replace("’", "'").split())
+    text = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
     for pattern, replacement in wording.SIMPLIFICATIONS:
         text = pattern.sub(replacement, text)
     return text.strip()
