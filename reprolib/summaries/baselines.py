@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.summaries.cues import LEARNT_FROM, find_cues
+from reprolib.summaries.cues import CUES, find_cues
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.features import Columns, surface, topics
 from reprolib.summaries.memo import lengths
@@ -159,7 +159,7 @@ def choose_weights(extracts: Sequence[Extract], *, rules: int = 8) -> list[dict[
 
 def _rule_cues(document: Document) -> Columns:
     """The stock phrases, how late in its section a sentence stands, and whether it is a scrap."""
-    phrases = {kind: find_cues(document)[kind] for kind in LEARNT_FROM}
+    phrases = {kind: find_cues(document)[kind] for kind in CUES}
     late, fragment = surface(document)["place in section"], lengths(document) < 4
     return phrases | {"late": late, "fragment": fragment}
 

@@ -10,21 +10,20 @@ from reprolib.summaries.memo import once_per_document, sentence_words
 from reprolib.text import Document, words
 
 # A phrase is matched as whole words. "*" lets its last word run on, and "^" opens the sentence.
-_ASKS = """question is, question for, question before, question presented, question raised,
-    questions raised, questions for, question here, question whether, issue is, issue before,
-    issue raised, issue here, issue whether, issues are, issues raised, must decide,
-    must determine, are asked, is asked, concerns whether, turns
-    on, ^whether, il s'agit de savoir, doit déterminer, fait grief, font grief, reproche à,
-    reprochent à"""
-LEARNT_FROM = {
+# Any change here calls for a new shipped extractor.
+CUES = {
     "opening": """this appeal, these appeals, this is an appeal, this is an application, this
         case concerns, appeals from, appeals against, appeal from, judicial review of, special
         leave, comes before, granted certiorari, formé le pourvoi, se pourvoit, il s'agit d'un*,
         le présent pourvoi, le présent appel, contrôle judiciaire""",
-    "question": _ASKS
-    + """, question in, question on, question that, question which, issue in, issue on, issue
-        for, issues in, at issue, point for, consider whether, la question, en litige, to
-        decide whether, to determine whether""",
+    "question": """question is, question for, question before, question presented, question
+        raised, questions raised, questions for, question here, question whether, issue is, issue
+        before, issue raised, issue here, issue whether, issues are, issues raised, must decide,
+        must determine, are asked, is asked, concerns whether, turns on, ^whether, il s'agit de
+        savoir, doit déterminer, fait grief, font grief, reproche à, reprochent à, question in,
+        question on, question that, question which, issue in, issue on, issue for, issues in, at
+        issue, point for, consider whether, la question, en litige, to decide whether, to
+        determine whether""",
     "argument": """contend*, contention*, submit, submits, submitted, submission*, argue*,
         argument*, urged, counsel, qc, kc, asserts, alleges, maintains that, says that,
         complains, case is that, soutient, soutiennent, fait valoir, font valoir, prétend*,
@@ -70,35 +69,6 @@ LEARNT_FROM = {
     "negation": "not, no, cannot, ne, n",
     "dependent": """^he, ^she, ^they, ^it, ^this, ^that, ^these, ^those, ^such, ^his, ^her,
         ^their, ^but, ^and, ^or, ^nor, ^so, ^il, ^elle, ^ils, ^cela, ^mais, ^et""",
-}
-# These serve only the triple's rules. Any change above calls for a new shipped extractor.
-CUES = LEARNT_FROM | {
-    "asks": _ASKS
-    + """, issue in this, issue on this, issue in the appeal, issue on
-        the appeal, issue on appeal, issues in this, question in this, question on this, issue
-        for, point for, case is about, appeal is about, appeal concerns, appeals concern, case
-        concerns, appeal raises, appeals raise, case presents, case raises, we consider whether,
-        requires us to, question de savoir, question est, question en litige, questions en
-        litige, question soulevée, pourvoi porte sur, pourvoi soulève, grief à l'arrêt, grief au
-        jugement""",
-    "grievance": "fait grief, font grief, grief à l'arrêt, grief au jugement",
-    "whether": "whether, savoir si",
-    "is whether": "is whether, are whether, was whether, of whether",
-    "issue": "issue, issues, question, questions, dispute, point",
-    "this appeal": """this appeal, these appeals, this case, on appeal, before us, before the
-        court, for the court, presented, principal, main, central, sole, ce pourvoi, présent
-        pourvoi, en l'espèce""",
-    "challenge": """appeals, challenges, seeks, petitions for, contends, argues, before the
-        court, moves for, move for, brings this, bring this, sues, applies for, conteste*,
-        sollicite*""",
-    "points back": """^that, ^those, ^such, ^he, ^she, ^they, ^his, ^her, ^their, that case,
-        each case, the latter, the former, para, paras, supra, above, aforesaid, the said""",
-    "secondary": """second, third, fourth, further, next, another, remaining, final, other
-        issue, remitted, deuxième, troisième, subsidiaire*""",
-    "costs": "costs, cost, fees, dépens, article 700",
-    "aside": """unnecessary, not necessary, need not, no need, even if, if i had, in any event,
-        for completeness, i agree with, would add, would also, shall return, reasons given,
-        tribute, grateful, inutile""",
 }
 
 

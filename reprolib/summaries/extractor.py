@@ -13,7 +13,7 @@ from reprolib.learning import storage
 from reprolib.learning.context import position
 from reprolib.learning.stacking import fit_first_stage, linear_scores
 from reprolib.learning.tfidf import tfidf
-from reprolib.summaries.cues import LEARNT_FROM, find_cues
+from reprolib.summaries.cues import CUES, find_cues
 from reprolib.summaries.extracts import Extract
 from reprolib.summaries.features import cohesion, learn_phrases, phrase_counts, relative_cosines
 from reprolib.summaries.memo import lengths, once_per_document
@@ -194,7 +194,7 @@ def _fixed_features(document: Document) -> Array:
     """What needs no first stage: position, length, cohesion and cue phrases."""
     log_length = np.log1p(lengths(document))
     wording = np.column_stack([log_length, *cohesion(document).values()])
-    cues = np.column_stack([find_cues(document)[kind] for kind in LEARNT_FROM])
+    cues = np.column_stack([find_cues(document)[kind] for kind in CUES])
     place = np.arange(len(cues))[:, None]
     last_cue = np.maximum.accumulate(np.where(cues > 0, place, -_CUE_REACH), axis=0)
     return np.column_stack(
