@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reprolib.errors import InputError, UnavailableError
+from reprolib.study.marks import STAMP
 
 MODES = ("auto", "real", "sample")
 
@@ -52,3 +53,11 @@ def choose_data(
             raise
         return Choice(sample=True, reason=str(error))
     return Choice(sample=False)
+
+
+def uses_sample(*sources: str) -> bool:
+    """Get the corpora of an assignment, and say whether it must run on the sample instead."""
+    sample, reason = choose_data(sources, (), data_mode())
+    if sample:
+        print(f"{STAMP}. No number below is a result. {reason}".strip())
+    return sample
