@@ -6,13 +6,13 @@ The checks read the systems "PRODSUM", "rules", "section lead" and "random".
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from reprolib.arrays import Array
 from reprolib.evaluation import Estimate, bootstrap, f1_from_counts
+from reprolib.evaluation.findings import Finding
 from reprolib.evaluation.intervals import verdict
 from reprolib.summaries.scoring import section_counts
 from reprolib.summaries.structure import CONTEXT, REASONING, SECTIONS
@@ -21,14 +21,6 @@ _OTHER_VIEWS = {
     "the sign turns on the short sections, which are formulas": (CONTEXT, REASONING),
     "the sign turns on our mapping to sections": ("any",),
 }
-
-
-class Finding(NamedTuple):
-    """A claim's ``difference``, its ``verdict``, and the ``reason`` if it is not testable."""
-
-    difference: Estimate
-    verdict: str
-    reason: str = ""
 
 
 def gain(
