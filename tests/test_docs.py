@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from reprolib import corpora
 from reprolib.cli import app
+from reprolib.summaries import summarize
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,3 +46,15 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "notebooks/00_overview.ipynb"])
+def test_the_real_triple_is_what_summarize_gives(page, mirror):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    if page.endswith(".ipynb"):
+        text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    quoted = " ".join(" ".join(re.findall(r"^> (.*)", text, re.M)).split())
+    [case] = [case for case in corpora.bva() if case.id == "0730652"]
+    summary = summarize(case)
+    said = [f"**{s.section.title()}:** {' '.join(s.text.split())}" for s in summary.sentences]
+    assert quoted == " ".join(said)
