@@ -1,7 +1,9 @@
 """The study's one theme, and the few plots that every notebook shares."""
 
 import os
+from base64 import b64encode
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,9 +62,9 @@ def plot_intervals(
 
 
 def save_and_show(figure: "Figure", path: Path, *, stamp: bool) -> None:
-    """Save a figure as PNG, and show that same picture in the notebook."""
+    """Save a figure as PNG, and show that same picture in the notebook, its title as alt text."""
     import matplotlib.pyplot as plt
-    from IPython.display import Image, display
+    from IPython.display import display
 
     if stamp:
         style: dict[str, Any] = {"color": "#b00020", "size": 17, "rotation": 15, "alpha": 0.4}
@@ -70,8 +72,13 @@ def save_and_show(figure: "Figure", path: Path, *, stamp: bool) -> None:
     with replacing(path) as partial:
         figure.savefig(partial, dpi=110, bbox_inches="tight", metadata={"Software": None})
     plt.close(figure)
-    title = figure.get_suptitle() or " ".join(ax.get_title() for ax in figure.axes)
-    display(Image(path.read_bytes(), alt=" ".join(title.split())))
+    titles = (ax.get_title(side) for ax in figure.axes for side in ("left", "center", "right"))
+    alt = " ".join((figure.get_suptitle() or "; ".join(filter(None, titles))).split())
+    picture = b64encode(path.read_bytes()).decode()
+    # JupyterLab ignores the alt text of a PNG output, so the picture is also given as HTML.
+    tag = f'<img alt="{escape(alt)}" src="data:image/png;base64,{picture}">'
+    forms = {"image/png": picture, "text/html": tag, "text/plain": f"<Figure: {alt}>"}
+    display(forms, metadata={"image/png": {"alt": alt}}, raw=True)
 
 
 def control(draw: Callable[..., object], **ranges: Any) -> None:

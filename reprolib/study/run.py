@@ -28,6 +28,36 @@ VERDICTS = ("holds", "does not hold", "inconclusive", "not testable")
 DECIMALS = 6
 
 
+class _Scoreboard(pd.DataFrame):
+    """Shown whole, and narrow enough for a phone: verdicts first, the numbers in one cell."""
+
+    def _shown(self) -> pd.DataFrame:
+        rows = [
+            (row.verdict, row.Index, row.corpus, _result(row))
+            for row in sorted(self.itertuples(), key=lambda row: not row.verdict)
+        ]
+        shown = pd.DataFrame(rows, columns=["verdict", "claim or measure", "corpus", "result"])
+        return shown.loc[:, shown.ne("").any()]
+
+    def _repr_html_(self) -> str:
+        return str(self._shown().to_html(index=False, classes="scoreboard"))
+
+    def __repr__(self) -> str:
+        return str(self._shown().to_string(index=False))
+
+
+def _result(row: Any) -> str:
+    def number(value: float) -> str:
+        return f"{value:.3f}".replace("-", "\N{MINUS SIGN}")  # a line may break after a hyphen
+
+    value = number(row.value) if pd.notna(row.value) else ""
+    if pd.notna(row.low):
+        value += f" ({number(row.low)} to {number(row.high)})"
+    others = {"baseline": row.baseline, "paper": row.paper}
+    beside = [f"{name} {number(other)}" for name, other in others.items() if pd.notna(other)]
+    return "; ".join(filter(None, [value, *beside]))
+
+
 class Run:
     """Made by :func:`begin`. All that it saves goes into ``folder``."""
 
@@ -107,10 +137,9 @@ class Run:
             raise AssertionError(f"the text no longer matches the results: {prose}")
 
     def scoreboard(self) -> pd.DataFrame:
-        """This notebook's rows, for display."""
+        """This notebook's rows, which show each claim beside its verdict."""
         rows = self._board().set_index("note").rename_axis(None)
-        rows = rows[["corpus", *_NUMBERS, "verdict"]]
-        return rows.round(3).astype(object).fillna("")
+        return _Scoreboard(rows[["corpus", *_NUMBERS, "verdict"]])
 
     def _add(self, measure: str, corpus: str, estimate: Any, *rest: Any) -> None:
         ends = estimate if isinstance(estimate, tuple) else (estimate, None, None)
