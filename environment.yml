@@ -63,6 +63,7 @@ dependencies:
       - latex2mathml==3.81.1
       - mkdocs-material==9.8.3
       - nlpaug==1.1.11
+      - playwright==1.66.1
       - python-calamine==0.12.0
       - rouge-score==0.1.2
       - simplemma==2.0.0

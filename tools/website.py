@@ -21,7 +21,15 @@ from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 
 from reprolib.errors import InputError
-from reprolib.study.course import Cell, for_students, has_solution, read_lesson, solved
+from reprolib.study.course import (
+    Cell,
+    for_students,
+    has_solution,
+    is_hidden,
+    read_lesson,
+    solved,
+    without_guides,
+)
 from reprolib.study.marks import check_published
 
 ASSETS = ("website.css", "iframe-worker.js")
@@ -30,6 +38,10 @@ CODE_OR_LINK = re.compile(
 )
 FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 LIST_ITEM = re.compile(r"(?:[-*]|1\.) ")
+FIGURE = (
+    '<figure><div><a href="{picture}"><img src="{picture}" alt="{alt}"></a></div>'
+    '<figcaption aria-hidden="true">{alt}</figcaption></figure>'
+)
 
 
 def on_config(config: MkDocsConfig) -> None:
@@ -123,21 +135,33 @@ def _relink(text: str, source: str, root: Path, linked: list[str]) -> str:
 def _notebook(path: Path, contents: dict[str, str | bytes]) -> str:
     """A notebook as Markdown. Its pictures are added to ``contents``."""
 
-    def shown(cell: Cell) -> str:
-        if cell["cell_type"] != "code":
-            return _prose(cell["source"])
-        outputs = (_output(output, path.stem, contents) for output in cell["outputs"])
-        return "\n\n".join([_code(solved(cell["source"])), *outputs])
+    def outputs(cell: Cell) -> list[str]:
+        return [_output(output, path.stem, contents) for output in cell["outputs"]]
 
-    _, cells, exercises = read_lesson(path)
-    blocks = [shown(cell) for cell in cells] + ["## Exercises"] * bool(exercises)
-    folding = False  # the code after a solution shows or checks its answer
-    for cell, unsolved in zip(exercises, for_students(exercises), strict=True):
-        folding = folding and cell["cell_type"] == "code"
+    def shown(cells: list[Cell]) -> Iterator[str]:
+        is_folding = False  # hidden cells in a row share one fold
+        for cell in cells:
+            if cell["cell_type"] != "code":
+                yield _prose(cell["source"])
+            elif is_hidden(cell):
+                yield "" if is_folding else '??? bookkeeping "Code"'
+                yield indent(_code(solved(cell["source"])), "    ")
+                yield from outputs(cell)
+            else:
+                yield from [_code(solved(cell["source"])), *outputs(cell)]
+            is_folding = cell["cell_type"] == "code" and is_hidden(cell) and not cell["outputs"]
+
+    _, cells, exercises, assignment = read_lesson(path)
+    blocks = [*shown(without_guides(cells))] + ["## Exercises"] * bool(exercises)
+    is_solution = False  # the code after a solution shows or checks its answer
+    for cell, unsolved in zip(without_guides(exercises), for_students(exercises), strict=True):
+        is_solution = is_solution and cell["cell_type"] == "code"
         if has_solution(cell):
             blocks += [_code(unsolved["source"]), '??? success "Solution"']
-            folding = True
-        blocks.append(indent(shown(cell), "    ") if folding else shown(cell))
+            is_solution = True
+        blocks += [indent(block, "    " * is_solution) for block in shown([cell])]
+    if assignment:
+        blocks += ["## Assignment", *shown(for_students(assignment))]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -165,11 +189,16 @@ def _output(output: Cell, notebook: str, contents: dict[str, str | bytes]) -> st
         number = 1 + sum(name.startswith(f"notebooks/{notebook}/") for name in contents)
         picture = f"{notebook}/figure-{number}.png"
         contents[f"notebooks/{picture}"] = base64.b64decode(data["image/png"])
-        return f"[![Figure {number}]({picture})]({picture})"
+        alt = html.escape(output["metadata"].get("image/png", {}).get("alt", ""))
+        return _raw(FIGURE.format(picture=picture, alt=alt))
     if "text/markdown" in data:
         return _prose(data["text/markdown"])
     text = "".join(output.get("text", data.get("text/plain", ""))).rstrip()
     markup = data.get("text/html", f"<pre>{html.escape(text)}</pre>")
     markup = re.sub(r"<style scoped>.*?</style>", "", markup, flags=re.DOTALL)  # pandas' own
-    # As a raw block, nothing in an output is read as Markdown, even inside a folded solution.
+    return _raw(markup)
+
+
+def _raw(markup: str) -> str:
+    """A block in which nothing is read as Markdown, even inside a folded solution."""
     return f"`````output\n{markup}\n`````"

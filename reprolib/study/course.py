@@ -1,8 +1,8 @@
 """Make the students' and the instructor's copies of the notebooks, from their one source.
 
-A notebook's last section is ``## Exercises``. There, ``name = expression  # SOLUTION`` is left to
-the student as ``name = ...``, and a block between ``# BEGIN SOLUTION`` and ``# END SOLUTION`` as
-``...``.
+A notebook ends in ``## Exercises`` and ``## Assignment``. There, ``name = value  # SOLUTION``
+is left to the student as ``name = ...``, and a block between ``# BEGIN SOLUTION`` and
+``# END SOLUTION`` as ``...``. Students get no cell that is tagged ``instructor``.
 """
 
 import ast
@@ -20,7 +20,6 @@ from reprolib.written import Record
 
 Cell = dict[str, Any]
 
-_HEADING = re.compile(r"^## Exercises[ \t]*$", re.MULTILINE)
 _MARK = re.compile(r"#\s*(?:BEGIN |END )?SOLUTION\b")
 _BLOCK = re.compile(
     r"^([ \t]*)# BEGIN SOLUTION *\n((?:(?!.*# BEGIN SOLUTION).*\n)*?)[ \t]*# END SOLUTION *$",
@@ -28,32 +27,59 @@ _BLOCK = re.compile(
 )
 _LINE_MARK = re.compile(r" *# SOLUTION *$", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\((?!\w+:|#)([^)\s]+)\)")
+_OPENINGS = {
+    "exercises": (
+        "# {title}: exercises\n\nThese follow {lesson}, but run on their own and need no download. "
+        "Replace each `...`, then run the check below it."
+    ),
+    "assignments": (
+        "# {title}: assignment\n\nThis follows {lesson}, but runs on its own. "
+        "Replace each `...`, and add a cell for each written answer."
+    ),
+}
 
 
 class Lesson(NamedTuple):
-    """A notebook, cut at its exercises. Cells are as in the file, with ``source`` as one string."""
+    """A notebook in three parts. Cells are as in the file, with ``source`` as one string."""
 
     name: str
     cells: list[Cell]
     exercises: list[Cell]
+    assignment: list[Cell]
 
 
 def read_lesson(path: Path) -> Lesson:
-    """Cut a notebook at the heading ``## Exercises``, which itself goes to neither part."""
+    """Cut a notebook at ``## Exercises`` and ``## Assignment``, which go to no part."""
     cells = json.loads(path.read_bytes())["cells"]
     cells = [cell | {"source": "".join(cell["source"])} for cell in cells]
-    lesson = Lesson(path.stem, cells, [])
+    cells, assignment = _cut(cells, "Assignment")
+    cells, exercises = _cut(cells, "Exercises")
+    if any(map(has_solution, cells)):
+        raise InputError(f"{path.name}: a solution stands before the heading '## Exercises'")
+    return Lesson(path.stem, cells, exercises, assignment)
+
+
+def _cut(cells: list[Cell], title: str) -> tuple[list[Cell], list[Cell]]:
+    # What follows the title, as in "## Assignment: Read the errors", stays as a line of text.
+    heading = re.compile(rf"^## {title}(?::|[ \t]*$)", re.MULTILINE)
     for index, cell in enumerate(cells):
-        if cell["cell_type"] == "markdown" and _HEADING.search(cell["source"]):
+        if cell["cell_type"] == "markdown" and heading.search(cell["source"]):
             before, after = (
                 [cell | {"source": text.strip()}] if text.strip() else []
-                for text in _HEADING.split(cell["source"], maxsplit=1)
+                for text in heading.split(cell["source"], maxsplit=1)
             )
-            lesson = Lesson(path.stem, cells[:index] + before, after + cells[index + 1 :])
-            break
-    if any(map(has_solution, lesson.cells)):
-        raise InputError(f"{path.name}: a solution stands before the heading '## Exercises'")
-    return lesson
+            return cells[:index] + before, after + cells[index + 1 :]
+    return cells, []
+
+
+def is_hidden(cell: Cell) -> bool:
+    """Whether a cell's source is folded away."""
+    return bool(cell["metadata"].get("jupyter", {}).get("source_hidden"))
+
+
+def without_guides(cells: list[Cell]) -> list[Cell]:
+    """The cells that are not tagged for the instructor alone."""
+    return [cell for cell in cells if "instructor" not in cell["metadata"].get("tags", ())]
 
 
 def has_solution(cell: Cell) -> bool:
@@ -62,9 +88,9 @@ def has_solution(cell: Cell) -> bool:
 
 
 def for_students(exercises: list[Cell]) -> list[Cell]:
-    """The same cells, with blanks for their solutions and with no outputs."""
+    """The same cells, with blanks for their solutions, and with no outputs or guides."""
     cells, later = [], ""
-    for cell in reversed(exercises):
+    for cell in reversed(without_guides(exercises)):
         if cell["cell_type"] == "code":
             code = blank(cell["source"], later=later)
             later = "" if has_solution(cell) else f"{code}\n{later}"
@@ -123,7 +149,7 @@ def solved(code: str) -> str:
 
 
 def write_course(folder: Path, *, notebooks: Path | None = None) -> list[Path]:
-    """Write ``students`` and ``instructor``, each with its ``lessons`` and ``exercises``.
+    """Write ``students`` and ``instructor``, each with its lessons, exercises and assignments.
 
     It replaces what an earlier call wrote, but nothing that someone has worked in since.
     """
@@ -137,25 +163,25 @@ def write_course(folder: Path, *, notebooks: Path | None = None) -> list[Path]:
 
 
 def _copies(path: Path) -> Iterator[tuple[str, bytes]]:
-    name, cells, exercises = read_lesson(path)
-    lesson = [_relinked(cell, "") for cell in cells]
-    if exercises:
-        link = f"[a notebook of their own](../exercises/{path.name})"
-        lesson.append(_markdown(f"## Exercises\n\nThe exercises are in {link}."))
+    name, cells, exercises, assignment = read_lesson(path)
     title = cells[0]["source"].partition("\n")[0].lstrip("# ") if cells else name
-    opening = _markdown(
-        f"# {title}: exercises\n\nThese follow [the lesson](../lessons/{path.name}), but run on "
-        "their own and need no download. Replace each `...`, then run the check below it."
-    )
-    for reader in ("students", "instructor"):
-        yield f"{reader}/lessons/{path.name}", _notebook(path, lesson)
-        if exercises:
-            try:
-                sheet = for_students(exercises) if reader == "students" else exercises
-            except InputError as error:
-                raise InputError(f"{path.name}: {error}") from error
-            sheet = [opening, *(_relinked(cell, "../lessons/") for cell in sheet)]
-            yield f"{reader}/exercises/{path.name}", _notebook(path, sheet)
+    parts = {"exercises": exercises, "assignments": assignment}
+    sheets = {folder: sheet for folder, sheet in parts.items() if sheet}
+    lesson = [_relinked(cell, "") for cell in cells]
+    if sheets:
+        links = " and ".join(f"[{folder}](../{folder}/{path.name})" for folder in sheets)
+        lesson.append(_markdown(f"## Exercises\n\nGo on to this lesson's notebook in {links}."))
+    yield f"students/lessons/{path.name}", _notebook(path, without_guides(lesson))
+    yield f"instructor/lessons/{path.name}", _notebook(path, lesson)
+    for folder, sheet in sheets.items():
+        back = f"[the lesson](../lessons/{path.name})"
+        opening = _markdown(_OPENINGS[folder].format(title=title, lesson=back))
+        sheet = [opening, *(_relinked(cell, "../lessons/") for cell in sheet)]
+        try:
+            yield f"students/{folder}/{path.name}", _notebook(path, for_students(sheet))
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}") from error
+        yield f"instructor/{folder}/{path.name}", _notebook(path, sheet)
 
 
 def _relinked(cell: Cell, lessons: str) -> Cell:

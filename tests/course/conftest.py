@@ -9,6 +9,8 @@ from reprolib.study import places
 from reprolib.study.marks import seal
 
 PICTURE = base64.b64encode(b"a picture").decode()
+HIDDEN = {"jupyter": {"source_hidden": True}}
+GUIDE = {"tags": ["instructor"]}
 
 
 @pytest.fixture
@@ -40,16 +42,23 @@ def notebooks(tmp_path, publish):
     def printed(text):
         return [new_output("stream", text=text)]
 
+    alt = {"image/png": {"alt": 'Recall of "Issue" [is] *high*'}}
+    figure = new_output("display_data", {"image/png": PICTURE}, metadata=alt)
     cells = [
         new_markdown_cell(
             "# 01. Recall\n\n**Goals**\n- Work out $r = h / n$.\n\n"
             "See [the manual](../docs/index.md) and [the end](01_recall.ipynb#What-held)."
         ),
         new_code_cell("print(tag)", outputs=printed("<b>[a](b)\n\n*lesson output*")),
-        new_code_cell("plot()", outputs=[new_output("display_data", {"image/png": PICTURE})]),
+        new_code_cell("run.claim(True)", metadata=HIDDEN),
+        new_code_cell("plot()", metadata=HIDDEN, outputs=[figure]),
+        new_markdown_cell("Ask the class.", metadata=GUIDE),
         new_markdown_cell("## What held\n\nAll.\n\n## Exercises\n\nAs in [01](01_recall.ipynb)."),
         new_code_cell("recall = 33 / 44  # SOLUTION\nrecall", outputs=printed("worked output")),
         new_code_cell("check(recall, 0.75, hint='Divide.')", outputs=printed("Right.")),
+        new_markdown_cell("## Assignment\n\nRead the errors."),
+        new_code_cell("errors = 55 - 44  # SOLUTION\nerrors", outputs=printed("eleven errors")),
+        new_markdown_cell("Marking guide: two marks.", metadata=GUIDE),
     ]
     (folder := tmp_path / "notebooks").mkdir()
     nbformat.write(new_notebook(cells=cells), folder / "01_recall.ipynb")

@@ -73,6 +73,13 @@ def test_only_the_instructor_gets_solutions_and_their_outputs(notebooks, tmp_pat
         "worked output": ["instructor/exercises"],
         "recall = ...": ["students/exercises"],
         "lesson output": ["students/lessons", "instructor/lessons"],
+        "source_hidden": ["students/lessons", "instructor/lessons"],
+        "Ask the class": ["instructor/lessons"],
+        "Read the errors": ["students/assignments", "instructor/assignments"],
+        "errors = ...": ["students/assignments"],
+        "55 - 44": ["instructor/assignments"],
+        "eleven errors": ["instructor/assignments"],
+        "Marking guide": ["instructor/assignments"],
     }.items():
         assert [name for name, text in texts.items() if part in text] == readers
 
@@ -100,7 +107,8 @@ def test_a_copy_that_was_only_opened_is_not_edited(notebooks, publish, tmp_path)
     source = notebooks / "01_recall.ipynb"
     source.write_text(source.read_text().replace("Divide.", "Divide by 44."))
     publish(source)
-    assert "Divide by 44." in write_course(tmp_path, notebooks=notebooks)[1].read_text()
+    write_course(tmp_path, notebooks=notebooks)
+    assert "Divide by 44." in (tmp_path / "students/exercises" / source.name).read_text()
 
 
 @pytest.mark.parametrize("damage", ["{", "[]", "", json.dumps({"students/../../kept": 1})])
@@ -131,13 +139,25 @@ def test_the_studys_copies_are_valid_notebooks_whose_links_lead_somewhere(study,
         prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
         assert [target for target in targets if not (path.parent / target).exists()] == [], path
-        assert "instructor" in path.parts or "SOLUTION" not in path.read_text()
+
+
+def test_no_students_copy_holds_a_solution_or_a_guide(study, tmp_path):
+    write_course(tmp_path, notebooks=study / "notebooks")
+    copies = sorted(tmp_path.glob("students/*/*.ipynb"))
+    assert len(copies) >= 2 * len(LESSONS)
+    for path in copies:
+        for cell in nbformat.read(path, as_version=4).cells:
+            assert not re.search(
+                r"SOLUTION|(?i:^\W*(marking guide|model answer))", cell.source, re.M
+            ), path
+            assert "instructor" not in cell.metadata.get("tags", ()), path
+            assert path.parent.name == "lessons" or not cell.get("outputs"), path
 
 
 def test_the_command_says_what_it_wrote(notebooks, tmp_path, monkeypatch):
     monkeypatch.setattr(places, "checkout", lambda: notebooks.parent)
     done = CliRunner().invoke(app, ["course", str(tmp_path / "course")])
-    assert done.stdout.startswith("Wrote 4 notebooks")
+    assert done.stdout.startswith("Wrote 6 notebooks")
 
 
 def is_check(cell):

@@ -33,16 +33,30 @@ def test_a_notebook_becomes_a_page(page):
     assert page.li.math
     assert page.select_one(".output").text == "<b>[a](b)\n\n*lesson output*"
     assert page.img["src"] == "01_recall/figure-1.png"
+    assert page.img["alt"] == 'Recall of "Issue" [is] *high*'
     assert page.find("a", string="the end")["href"] == "01_recall.html#what-held"
 
 
 def test_a_solution_is_folded_with_its_output_and_check(page):
-    folded = page.details.extract()
+    folded = page.select_one("details.success").extract()
     assert not folded.has_attr("open")
     for part in ("33 / 44", "worked output", "0.75"):
         assert part in folded.text
         assert part not in page.text
     assert "recall = ..." in page.text
+
+
+def test_hidden_cells_are_folded_but_their_outputs_are_not(page):
+    [folded] = page.select("details.bookkeeping:not([open])")
+    assert [code.text.strip() for code in folded.select("code")] == ["run.claim(True)", "plot()"]
+    assert not page.img.find_parent("details")
+
+
+def test_an_assignment_is_shown_without_its_solution_or_guide(page):
+    assert "Read the errors" in page.text
+    assert "errors = ..." in page.text
+    for part in ("55 - 44", "eleven errors", "Marking guide", "Ask the class"):
+        assert part not in page.text
 
 
 def test_only_the_published_run_becomes_a_page(page, notebooks, tmp_path):
