@@ -9,7 +9,8 @@ watch: [README.md, notebooks, tools]
 theme:
   name: material
   font: false # the reader's own fonts, so that no page asks the network for anything
-  features: [navigation.sections, navigation.footer, search.highlight, content.code.copy]
+  # With the contents in the left margin, a laptop has room for 100 characters of code.
+  features: [navigation.sections, navigation.footer, toc.integrate, search.highlight, content.code.copy]
 
 plugins: [search, offline]
 extra_css: [tools/website.css]

@@ -194,7 +194,8 @@ def _output(output: Cell, notebook: str, contents: dict[str, str | bytes]) -> st
     if "text/markdown" in data:
         return _prose(data["text/markdown"])
     text = "".join(output.get("text", data.get("text/plain", ""))).rstrip()
-    markup = data.get("text/html", f"<pre>{html.escape(text)}</pre>")
+    layout = "columns" if re.search(r"\S  +\S", text) else "sentences"  # only sentences may wrap
+    markup = data.get("text/html", f'<pre class="{layout}">{html.escape(text)}</pre>')
     markup = re.sub(r"<style scoped>.*?</style>", "", markup, flags=re.DOTALL)  # pandas' own
     return _raw(markup)
 
