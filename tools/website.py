@@ -39,8 +39,8 @@ CODE_OR_LINK = re.compile(
 FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 LIST_ITEM = re.compile(r"(?:[-*]|1\.) ")
 FIGURE = (
-    '<figure><div><a href="{picture}"><img src="{picture}" alt="{alt}"></a></div>'
-    '<figcaption aria-hidden="true">{alt}</figcaption></figure>'
+    '<figure><figcaption aria-hidden="true">{alt}</figcaption>'
+    '<div><a href="{picture}"><img src="{picture}" alt="{alt}"></a></div></figure>'
 )
 
 
