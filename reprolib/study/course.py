@@ -109,6 +109,8 @@ def blank(code: str, *, later: str = "") -> str:
     """
 
     def dots(block: re.Match[str]) -> str:
+        if any(isinstance(node, ast.Return) for node in ast.parse(dedent(block[2])).body):
+            return f"{block[1]}..."  # a function's own variables are needed nowhere else
         needed = _names(_BLOCK.sub(r"\1...", code) + "\n" + later, ast.Load)
         names = [name for name in _names(dedent(block[2]), ast.Store) if name in needed]
         return "\n".join(f"{block[1]}{name} = ..." for name in names) or f"{block[1]}..."

@@ -47,6 +47,11 @@ def test_a_block_keeps_the_names_that_the_check_needs():
     assert blank(code, later="check(recall, 0.75, hint='hits')") == "recall = ..."
 
 
+def test_a_functions_body_keeps_no_name():
+    code = "def f():\n    # BEGIN SOLUTION\n    found = 1\n    return found\n    # END SOLUTION"
+    assert blank(code, later="print(found)") == "def f():\n    ..."
+
+
 @pytest.mark.parametrize(
     "code",
     [
