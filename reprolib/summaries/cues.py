@@ -1,15 +1,14 @@
 """Stock phrases by which judges signal what a sentence does, in English and French."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reprolib.summaries.memo import once_per_document, sentence_words
-from reprolib.text import Document, words
+from reprolib.summaries.phrases import Phrases
+from reprolib.text import Document
 
-# A phrase is matched as whole words. "*" lets its last word run on, and "^" opens the sentence.
 # Any change here calls for a new shipped extractor.
 CUES = {
     "opening": """this appeal, these appeals, this is an appeal, this is an application, this
@@ -70,6 +69,7 @@ CUES = {
     "dependent": """^he, ^she, ^they, ^it, ^this, ^that, ^these, ^those, ^such, ^his, ^her,
         ^their, ^but, ^and, ^or, ^nor, ^so, ^il, ^elle, ^ils, ^cela, ^mais, ^et""",
 }
+_PHRASES = Phrases(CUES)
 
 
 @once_per_document
@@ -80,22 +80,6 @@ def find_cues(document: Document) -> dict[str, NDArray[Any]]:
     array([1., 0.])
     """
     found = np.zeros((len(CUES), len(document.sentences)))
-    for position, sentence in enumerate(sentence_words(document)):
-        for _, kinds in _matcher().iter(f" ^{' '.join(sentence[:1])} | {' '.join(sentence)} "):
-            for kind in kinds:
-                found[kind, position] = 1
+    rows, classes = _PHRASES.find(sentence_words(document))
+    found[classes, rows] = 1
     return dict(zip(CUES, found, strict=True))
-
-
-@cache
-def _matcher() -> Any:
-    from ahocorasick import Automaton
-
-    matcher = Automaton()
-    for kind, phrases in enumerate(CUES.values()):
-        for phrase in map(str.strip, phrases.split(",")):
-            key = " " + "^" * phrase.startswith("^") + " ".join(words(phrase))
-            key += "" if phrase.endswith("*") else " "
-            matcher.add_word(key, (*matcher.get(key, ()), kind))
-    matcher.make_automaton()
-    return matcher

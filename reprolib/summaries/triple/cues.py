@@ -5,15 +5,9 @@ a new shipped ranker.
 """
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
-import numpy as np
+from reprolib.summaries.phrases import Phrases
 
-from reprolib.arrays import Array
-from reprolib.text import words
-
-# A phrase is matched as whole words. "*" lets its last word run on, and "^" marks a first word.
 CUES = {
     "issue": "issue, issues, question, questions, dispute, litige, contestation, débat",
     "whether": "whether, savoir si, déterminer si, examiner si, rechercher si, décider si",
@@ -147,35 +141,9 @@ CUES = {
     "points back": """that case, the latter, the former, above, aforesaid, the said, did so, do so,
         this argument, this issue, that question, this question, this point, susvisé*, précité*""",
 }
-
-
-def find_cues(sentences: Sequence[Sequence[str]]) -> tuple[Array, Array]:
-    """For each cue in these sentences' words, in reading order: its sentence, and its class.
-
-    >>> rows, classes = find_cues([["late"], ["à", "tort"]])
-    >>> rows.tolist(), [list(CUES)[each] for each in classes]
-    ([1], ['error'])
-    """
-    lines = [f" ^{' '.join(tokens[:1])} | {' '.join(tokens)} |" for tokens in sentences]
-    found = [(end, kind) for end, kinds in _matcher().iter("".join(lines)) for kind in kinds]
-    ends, classes = np.array(found, dtype=int).reshape(-1, 2).T
-    return np.searchsorted(np.cumsum([len(line) for line in lines]), ends, side="right"), classes
+find_cues = Phrases(CUES).find
 
 
 def has_cue(sentence: Sequence[str], name: str) -> bool:
     """Whether a ``sentence``'s words have a phrase of the class with this ``name``."""
     return list(CUES).index(name) in find_cues([sentence])[1]
-
-
-@cache
-def _matcher() -> Any:
-    from ahocorasick import Automaton
-
-    matcher = Automaton()
-    for kind, phrases in enumerate(CUES.values()):
-        for phrase in map(str.strip, phrases.split(",")):
-            key = " " + "^" * phrase.startswith("^") + " ".join(words(phrase))
-            key += "" if phrase.endswith("*") else " "
-            matcher.add_word(key, (*matcher.get(key, ()), kind))
-    matcher.make_automaton()
-    return matcher
