@@ -62,3 +62,18 @@ def test_a_report_under_a_ban_is_left_out(tmp_path):
 )
 def test_the_holding_gives_the_outcome(holding, outcome):
     assert outcome_held(holding) == outcome
+
+
+@pytest.mark.parametrize(
+    ("cover", "appellant"),
+    [
+        ("Her Majesty The Queen</p><p>Appellant", "crown"),
+        ("Her Majesty The QueenAppellant", "crown"),
+        ("D. Dogwood</p><p>Appellant</p><p>v.</p><p>Her Majesty The Queen", "accused"),
+        ("D. Dogwood Appellant v. Her Majesty The Queen Respondent", "accused"),
+    ],
+)
+def test_the_appellant_is_found_in_each_layout(cover, appellant, tmp_path):
+    page = PAGE.replace("Her Majesty The Queen <i>Appellant</i>", cover)
+    (tmp_path / "item-1.html").write_text(page, encoding="utf-8")
+    assert read_report(tmp_path / "item-1.html").meta["appellant"] == appellant

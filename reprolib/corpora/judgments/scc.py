@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,7 @@ def read_report(page: Path) -> Document | None:
         *((line, "facts") for line in opening if line not in catchwords),
         *_holding(_paragraphs(blocks[held : min(history, _find(_AUTHORITIES, lines, held))])),
     )
-    appellant = next((line for line in lines[:held] if re.search(r"\bAppell[ae]nt", line)), "")
+    appellant = _appellant(lines[:held])
     meta = _citation_and_date(root) | {
         "corpus": "scc",
         "catchwords": tuple(catchwords),
@@ -144,6 +145,14 @@ def _holding(paragraphs: list[str]) -> Iterator[tuple[str, str]]:
                 part = "majority" if judges == majority else "concurrence"
         if paragraph:
             yield paragraph, part
+
+
+def _appellant(cover: list[str]) -> str:
+    """The first party marked "Appellant", a word that later reports set on a line of its own."""
+    for before, line in pairwise(["", *cover]):
+        if marked := re.search(r"Appell[ae]nt", line):
+            return line[: marked.start()].strip() or before
+    return ""
 
 
 def _citation_and_date(root: Any) -> dict[str, Any]:
