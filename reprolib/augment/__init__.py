@@ -14,6 +14,7 @@ from reprolib.augment.edits import Augmented, Edit
 from reprolib.augment.methods import METHODS, make_augmenter
 from reprolib.augment.methods.embeddings import FastText, Word2Vec
 from reprolib.augment.methods.in_turn import InTurn
+from reprolib.augment.methods.likeness import close_to_original
 from reprolib.augment.methods.rewriting import Generate, MaskedWords, RoundTrip
 from reprolib.augment.methods.sentences import (
     BorrowSentences,
@@ -44,7 +45,7 @@ __all__ = [
     "METHODS", "UNPROTECTED", "Augmented", "Augmenter", "BorrowSentences", "Clip",
     "Counterfactual", "Delete", "DropSentences", "DropStopWords", "Edit", "FastText", "Generate",
     "InTurn", "Insert", "MaskedWords", "Protection", "RoundTrip", "ShuffleSentences", "Swap",
-    "Synonym", "Thesaurus", "Word2Vec", "make_augmenter", "read_terms",
+    "Synonym", "Thesaurus", "Word2Vec", "close_to_original", "make_augmenter", "read_terms",
 ]  # fmt: skip
 __all__ += _SUBJECTS
 

@@ -35,6 +35,7 @@ def augment(
     thesaurus: Annotated[Path | None, option("FILE", "Your synonyms, not WordNet's.")] = None,
     domain: Annotated[list[str] | None, option("NAME", "Only synonyms of time, place...")] = None,
     model: Annotated[str | None, option("NAME", "A language model, by name or folder.")] = None,
+    min_similarity: Annotated[float | None, option("S", "A rewrite's least likeness.")] = None,
     vectors: Annotated[Path | None, option("FILE", "Word vectors in GloVe's format.")] = None,
     column: Annotated[str | None, option("NAME", "The table's column of texts.")] = None,
     labels: Annotated[str | None, option("NAME", "The table's column of labels.")] = None,
@@ -68,6 +69,7 @@ def augment(
         random_state=seed,
         thesaurus=_thesaurus(thesaurus, domain or []) if uses_synonyms else None,
         model=model,
+        min_similarity=min_similarity,
         vectors=vectors,
     ).fit(texts, classes)
     made: list[str] = []
@@ -78,7 +80,10 @@ def augment(
         made += map(repr if diff else str, batch)
     if repeats and rate != 0:
         notice = f"{repeats} of {len(made)} copies repeat their text or another copy"
-        print_text(f"reprolib: {notice}: {method} found too little to edit", err=True)
+        cause = f"{method} found too little to edit"
+        if "min_similarity" in options_of(method):
+            cause = "no new rewrite passed the checks on terms and likeness"
+        print_text(f"reprolib: {notice}: {cause}", err=True)
     if as_json:
         rows = {} if table is None else {"rows": table.index.repeat(copies).tolist()}
         print_json({"texts": made, **rows})

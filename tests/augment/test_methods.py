@@ -310,7 +310,7 @@ def test_the_translator_never_sees_a_term_and_a_failed_check_keeps_the_sentence(
 def test_real_models_keep_terms():
     text = "The tenant quickly sought judicial review of the decision made last spring."
     try:
-        copy = Generate(rate=1).augment(text)[0].text
+        copy = Generate(rate=1, min_similarity=0).augment(text)[0].text
     except UnavailableError as error:
         pytest.skip(str(error))
     assert copy != text and copy.startswith("The tenant quickly sought judicial review")

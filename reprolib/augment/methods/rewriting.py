@@ -9,13 +9,16 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from reprolib.augment.base import Augmenter, Draw
 from reprolib.augment.edits import Change, apply
 from reprolib.augment.methods import language_models
+from reprolib.augment.methods.likeness import MIN_SIMILARITY, close_to_original
 from reprolib.augment.methods.sentences import units
 from reprolib.augment.methods.words import fits, in_name, replace_word
 from reprolib.augment.protection import Scan
+from reprolib.errors import InputError
 from reprolib.text import split_sentences, stop_words
 
 _CONTEXT = 12  # words on each side of a mask
@@ -72,10 +75,24 @@ def _masked(scan: Scan, index: int) -> str:
 
 @dataclass(kw_only=True)
 class Rewriter(Augmenter):
-    """Rewrite ``rate`` of the sentences. One whose terms do not all come back, exactly, is kept."""
+    """Rewrite ``rate`` of the sentences. One whose rewrite loses a term, or strays, is kept.
+
+    Args:
+        model: A name, a folder, or a function.
+        min_similarity: The cut-off of :func:`close_to_original`; 0 turns that filter off. The
+            default is 0.95, and 0 if ``model`` is a function, which then needs no download.
+    """
+
+    model: str | Callable[[list[str]], list[str]]
+    min_similarity: float | None = None
 
     attempts = 3
     whole_sentences = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= (self.min_similarity or 0) <= 1:
+            raise InputError(f"the similarity is {self.min_similarity}; it must be from 0 to 1")
 
     def rewrite(self, sentences: Sequence[str]) -> list[str]:
         """Rewrite each of many sentences, in one batch."""
@@ -101,6 +118,11 @@ class Rewriter(Augmenter):
         usable = [old for old in sentences if 0 < len(old.words) <= _LONGEST_SENTENCE]
         drafts = zip(usable, self._drafts(usable, seed) if usable else [], strict=True)
         passed = {old: draft for old, draft in drafts if _passes(old, old.of(draft))}
+        default = 0 if callable(self.model) else MIN_SIMILARITY
+        if cut_off := default if self.min_similarity is None else self.min_similarity:
+            originals = [old.text for old in passed]
+            close = close_to_original(originals, list(passed.values()), min_similarity=cut_off)
+            passed = dict(compress(passed.items(), close))
         return [passed.get(old, old.text) for old in sentences]
 
 
