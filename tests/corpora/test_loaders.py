@@ -34,7 +34,9 @@ def real(shared):
 def assert_sound(documents):
     assert len({d.id for d in documents}) == len({d.text for d in documents}) == len(documents)
     for document in documents:
-        assert all(s.text == document.text[s.start : s.end] != "" for s in document.sentences)
+        for sentence in document.sentences:
+            pieces = (document.text[piece.start : piece.end] for piece in document.pieces(sentence))
+            assert sentence.text == "".join(pieces) != ""
         assert all(0 <= span.start < len(document.text) for span in document.annotations)
 
 
