@@ -123,7 +123,7 @@ def _text_and_work(
     targets = {result.get("to_name") for own in results for result in own}
     fields = [key for key, value in data.items() if isinstance(value, str)]
     fields.sort(key=lambda key: (key not in targets, key != "text", -len(data[key])))
-    readings = []
+    readings: list[tuple[int, str, list[Work]]] = []
     for field in fields:
         if readings and _LINK.fullmatch(data[field]):
             continue
