@@ -51,7 +51,7 @@ def test_a_phone_shows_claims_beside_verdicts_and_legible_figures(page, site, le
         assert len(alt.split()) >= 4
         assert scale >= 0.75, alt
     boards = page.locator(".output:has(.scoreboard)")
-    assert boards.count()
+    assert bool(boards.count()) == (ROOT / "figures" / lesson / "scoreboard.csv").exists()
     assert boards.evaluate_all(SCROLLING) == []
 
 
