@@ -6,8 +6,7 @@
 'tenant not quiet enjoyment.'
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from reprolib.augment.base import Augmenter
 from reprolib.augment.edits import Augmented, Edit
@@ -32,6 +31,7 @@ from reprolib.augment.methods.words import (
     Synonym,
 )
 from reprolib.augment.protection import UNPROTECTED, Protection, read_terms
+from reprolib.lazy import late_imports
 
 if TYPE_CHECKING:
     from reprolib.augment.subjects import *  # noqa: F403
@@ -48,10 +48,5 @@ __all__ = [
     "Synonym", "Thesaurus", "Word2Vec", "close_to_original", "make_augmenter", "read_terms",
 ]  # fmt: skip
 __all__ += _SUBJECTS
-
-
-def __getattr__(name: str) -> Any:
-    """Import ``subjects`` at first use: scikit-learn takes longer to load than a command to run."""
-    if name in _SUBJECTS:
-        return getattr(import_module("reprolib.augment.subjects"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# scikit-learn takes longer to load than a command takes to run.
+__getattr__ = late_imports(__name__, _SUBJECTS, ["subjects"])
