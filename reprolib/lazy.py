@@ -1,8 +1,9 @@
-"""A package's names, imported on first use, so that a light module loads without the rest."""
+"""Names imported and patterns compiled on first use, so that a command starts quickly."""
 
+import re
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 
 def late_imports(
@@ -17,3 +18,24 @@ def late_imports(
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find
+
+
+def late_pattern(pattern: str) -> re.Pattern[str]:
+    """``re.compile(pattern)``, put off until it is used. Most decisions need few of the patterns.
+
+    >>> late_pattern("(?i)appeals?").findall("Appeal allowed.")
+    ['Appeal']
+    """
+    return cast(re.Pattern[str], _LatePattern(pattern))
+
+
+class _LatePattern:
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(self.pattern), name))
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return late_pattern, (self.pattern,)

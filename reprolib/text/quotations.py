@@ -1,14 +1,13 @@
 """Find the passages that a judge quotes, which speak for somebody else."""
 
-import re
-
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, Span
 
 # In characters. Further on, the closing mark has been lost, and some other passage's is found.
 _LONGEST, _LONGEST_INLINE = 8000, 1500
-_SET_APART = re.compile(r"(?:^|[:\r\n])[-\s]*\Z")
-_MARK = re.compile(r"""[“«”»"]""")
-_OPENS = re.compile(r"""[“«]|(?<![^\s(\[])"(?![\s,;:)]|\.(?!\.))""")
+_SET_APART = late_pattern(r"(?:^|[:\r\n])[-\s]*\Z")
+_MARK = late_pattern(r"""[“«”»"]""")
+_OPENS = late_pattern(r"""[“«]|(?<![^\s(\[])"(?![\s,;:)]|\.(?!\.))""")
 
 
 def quotations(document: Document) -> list[Span]:

@@ -1,14 +1,13 @@
 """Where the court's own words begin and end: after the cover and headnote, before the annexes."""
 
-import re
-
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, Opinion
 from reprolib.text.opinions import VOTES, sentence_range
 from reprolib.text.voices import WRITER_SPEAKS
 
 _ORDER_HEADING = r"ORDERS?|THE COURT (?:ORDERS|DECLARES) THAT|JUDGMENT OF THE COURT"
-_OPENS_FRONT_ORDER = re.compile(rf"\W*(?:{_ORDER_HEADING})\W*")
-_OPENS_REASONS = re.compile(
+_OPENS_FRONT_ORDER = late_pattern(rf"\W*(?:{_ORDER_HEADING})\W*")
+_OPENS_REASONS = late_pattern(
     r"(?m)^\W*(?:(?:MEMORANDUM |M E M O R A N D U M +)?O ?P ?I ?N ?I ?O ?N|J ?U ?D ?G ?M ?E ?N ?T"
     rf"|REASONS(?: FOR (?:JUDGMENT|DECISION))?|{_ORDER_HEADING}"
     r"|Judgment / Order of the Supreme Court)[^\w\n]*$"
@@ -16,8 +15,8 @@ _OPENS_REASONS = re.compile(
     r"|(?:Delivers the following judgment|Rend l['’]arrêt que voici)"
 )
 _LONGEST_COVER = 4000  # past this, only a headnote comes before the reasons
-_HEADNOTE = re.compile(r"(?i)\b(?:headnotes?|syllabus|catchwords)\b")
-OPENS_ORDER = re.compile(
+_HEADNOTE = late_pattern(r"(?i)\b(?:headnotes?|syllabus|catchwords)\b")
+OPENS_ORDER = late_pattern(
     r"(?i:\bpar\W{0,3}ces\W{0,3}motifs\b|\bpour\s+ces\s+motifs\s*,\s*l[ea] (?:cour|trib))"
     r"|\bFOR THESE REASONS,? THE (?:COURT|COMMISSION)|\bNow therefore the Commission"
     r"|\bFor these reasons,\s+the Court,?\s+(?:unanimously|by a majority),"
@@ -25,14 +24,14 @@ OPENS_ORDER = re.compile(
     r"|\bD ?[EÉ] ?C ?I ?D ?E ?:|\bO ?R ?D ?O ?N ?N ?E ?:"
 )
 # What may follow such an order.
-_AFTER_ORDER = re.compile(
+_AFTER_ORDER = late_pattern(
     r"(?i)\W*(?:moyens?\W+(?:annexes?|produits? (?:au pourvoi|par))\b|conclusions du parquet"
     r"|sommaire ?:|ainsi (?:fait|jugé|prononcé)|la lecture du présent arrêt"
     r"|done in (?:english|french)|fait en (?:français|anglais))"
 )
-_SIGNS_OFF = re.compile(rf"I certify that th\w+ (?:and the )?(?:\w+ )?preceding|{VOTES.pattern}")
-_ANNEX = re.compile(r"\W*(?:APPENDIX|ANNEX(?:E|URE)?|FOOTNOTES)\b")
-_SO_ORDERED = re.compile(r"(?i)(?:it is )?so ordered\.?|let judgment be entered accordingly\.")
+_SIGNS_OFF = late_pattern(rf"I certify that th\w+ (?:and the )?(?:\w+ )?preceding|{VOTES.pattern}")
+_ANNEX = late_pattern(r"\W*(?:APPENDIX|ANNEX(?:E|URE)?|FOOTNOTES)\b")
+_SO_ORDERED = late_pattern(r"(?i)(?:it is )?so ordered\.?|let judgment be entered accordingly\.")
 
 
 def reasons_range(document: Document, opinion: Opinion) -> range:

@@ -3,9 +3,9 @@
 The patterns are for text as it is printed. The plain strings are pieces to build others.
 """
 
-import re
 from collections.abc import Sequence
 
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, label_spans
 from reprolib.text.quotations import quotations
 
@@ -23,34 +23,34 @@ DECIDED = (
 )
 
 # The writer as the subject of a verb, and in any form.
-WRITER = re.compile(r"\b(?:I|[Ww]e)\b")
-FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
+WRITER = late_pattern(r"\b(?:I|[Ww]e)\b")
+FIRST_PERSON = late_pattern(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 # The same where it cannot be a numeral or a name, as in "Part I" and "We Buy Cars Ltd".
-WRITER_SPEAKS = re.compile(
+WRITER_SPEAKS = late_pattern(
     r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) "
 )
 # "In my view", "we therefore conclude".
-OWN_VIEW = re.compile(
+OWN_VIEW = late_pattern(
     r"\b[Ii]n (?:my|our) (?:view|opinion|judgment)"
     r"|\b(?:I|[Ww]e) (?:\w+ ){0,2}(?:conclude|hold|find|consider|satisfied|persuaded)\b"
 )
-SAYS_DISSENT = re.compile(
+SAYS_DISSENT = late_pattern(
     r"\bI\s+(?:(?:must|would|therefore|respectfully|accordingly),?\s+){0,3}dissent\b"
     r"(?!\s+from(?!\s+the\s+majority))"
     r"|\bI\s+(?:am|find\s+myself)\s+in\s+(?:a|the)\s+minority"
 )
 
 # "Counsel submits that ..."
-REPORTS_ARGUMENT = re.compile(rf"\b{ARGUES} that\b")
+REPORTS_ARGUMENT = late_pattern(rf"\b{ARGUES} that\b")
 # The same, or "the judge held that ..."
-REPORTED_SPEECH = re.compile(rf"\b(?:{ARGUES}|{DECIDED}) that\b")
+REPORTED_SPEECH = late_pattern(rf"\b(?:{ARGUES}|{DECIDED}) that\b")
 # An argument, whether it is reported or answered: "this submission", "her case is".
-MENTIONS_ARGUMENT = re.compile(
+MENTIONS_ARGUMENT = late_pattern(
     rf"\b(?:{ARGUES}\b|{ARGUMENT_STEM}|reli(?:es|ed|ance)|sought|case (?:is|was))"
 )
 
 # These two are for a sentence's lower-cased words, with one space between them.
-_REPORTS = re.compile(
+_REPORTS = late_pattern(
     # With no "that", these forms are mostly adjectives or the writer's own: "the alleged breach".
     rf"\b(?:(?!(?:say|urge|suggest|maintain|(?:alleg|suggest|assert|maintain)ed)\b){ARGUES}"
     r"|soutien\w+|fai\w+ valoir|f\w+ grief"
@@ -59,14 +59,16 @@ _REPORTS = re.compile(
     r"|courts? below|judge|tribunal|majority|house|he|she|they|l?j|ja"
     rf"|lord \w+|lady \w+)(?: \w+){{0,2}} {DECIDED}\b"
 )
-_BELOW = re.compile(
+_BELOW = late_pattern(
     r"(?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
     r".*\b(?:l arrêt|le jugement|l ordonnance)\b"
 )
 # After a colon, "in my view" is the view of whoever is quoted. "2°/ que" is counsel's.
-_CITES = re.compile(r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)""")
-_ANNOUNCES_QUOTATION = re.compile(rf"\b{DECIDED}\b[^.;:]*:")
-_FOR_THE_COURT = re.compile(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
+_CITES = late_pattern(
+    r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)"""
+)
+_ANNOUNCES_QUOTATION = late_pattern(rf"\b{DECIDED}\b[^.;:]*:")
+_FOR_THE_COURT = late_pattern(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
 
 
 def reports_speech(words: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, Opinion, Sentence
 from reprolib.text.opinions import (
     judges_behind,
@@ -29,17 +30,17 @@ from reprolib.text.voices import SAYS_DISSENT, quoted
 _UNNAMED_LEAD = 2.5
 # "I agree" is a vote at the start of an opinion, and only a remark deep inside one.
 _OPENING_SENTENCES = 4
-_AGREES = re.compile(
+_AGREES = late_pattern(
     r"\b(?:I|[Ww]e),? (?:(?:also|too|\w+ly),? ){0,2}(?:agree|concur|am in (?:\w+ )?agreement)\b"
     r"|^(?:Agreed|So do I)\."
 )
 _LAST_LINES = 20
 _LARGEST_BENCH = 50
-_OUTVOTED = re.compile(r"\b(?:I|[Ww]e) would\b.{0,30}\bhave (?:allowed|dismissed)")
-_RESERVES = re.compile(
-    r"\b(?:but|however|save|except|although|while|disagree|unable|regret)\b", re.I
+_OUTVOTED = late_pattern(r"\b(?:I|[Ww]e) would\b.{0,30}\bhave (?:allowed|dismissed)")
+_RESERVES = late_pattern(
+    r"(?i)\b(?:but|however|save|except|although|while|disagree|unable|regret)\b"
 )
-_JUDGE = re.compile(
+_JUDGE = late_pattern(
     r"\b(?:Lord|Lady|Sir|Dame|Justice)(?: [A-Z][\w'’-]+){1,3}|\b[A-Z][\w'’-]+ (?:L?J|JA|CJ|MR)\b"
 )
 

@@ -4,8 +4,9 @@ The patterns are for the text that ``wording.SIMPLIFICATIONS`` leaves. Text from
 space after a word in bold, so that space is optional.
 """
 
-import re
 from typing import Literal
+
+from reprolib.lazy import late_pattern
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
 # A step is leave to appeal or more time. Relief is what is awarded with no word of who wins.
@@ -47,7 +48,7 @@ _ONE_OF_SEVERAL = "(?:first|second|third|other|remaining)"
 _ORDERED = r"(?:is|are) (?:\w+ )?(?:ordered|directed)"
 _WE = r"\b(?:i|we|th(?:e|is) court)(?: (?:will|would|\w+ly|therefore|thus|hereby))*"
 
-MAY_BE_FRENCH = re.compile(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
+MAY_BE_FRENCH = late_pattern(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
 FRENCH: tuple[Form, ...] = (
     ("appeal", "allow", rf"(?:\baccueille(?:rais)?|{_WOULD}accueillir) ?{_DEGREE}{_APPEAL}"),
     ("appeal", "dismiss", rf"(?:rejette(?:rais)?|{_WOULD}rejeter),? ?{_APPEAL}"),
@@ -154,24 +155,24 @@ IN_ORDER: tuple[Form, ...] = (
     ),
 )
 # The order of a court that only answers a question.
-ANSWERS = re.compile(r"(?i)hereby rules\b|dit pour droit\s*:|rend l['’]avis suivant")
+ANSWERS = late_pattern(r"(?i)hereby rules\b|dit pour droit\s*:|rend l['’]avis suivant")
 
 # Of what "le déclare fondé" speaks: the last of these before the verb's end.
-NOUN = re.compile(r"\b(?:(?P<appeal>appel|pourvoi)|recours|demande|action|requête)s?\b(?! de ca)")
-CROSS = re.compile(r"\bincidents?\b|reconventionnel|counterc")
-COSTS = re.compile(
+NOUN = late_pattern(r"\b(?:(?P<appeal>appel|pourvoi)|recours|demande|action|requête)s?\b(?! de ca)")
+CROSS = late_pattern(r"\bincidents?\b|reconventionnel|counterc")
+COSTS = late_pattern(
     r"article 700|761-1|indemnité de procédure|aide juridi|assistance judiciaire|effet suspensif"
     r"|intervention|mémoire|exception|satisfaction"
 )
-PARTLY = re.compile(
+PARTLY = late_pattern(
     r"\b(?:partiellement|en (?:grande |majeure )?partie|pour partie|in part|mais (?:seulement"
     r"|uniquement)|en (?:ses|sa) seules?|sauf (?:en|sur|à|pour)\b|retranchement|sous (?:la )?"
     r"(?:seule )?(?:réserve|émendation)|dans la (?:seule )?mesure (?:ci|préci|suiv|indiq|défin))"
 )
 # Annulled "en tant que" may be all that was asked. It is not, if the rest is then refused.
-SO_FAR = re.compile(r"\ben tant qu|: (?:l'|les )articles? ")
-REST_REFUSED = re.compile(r"(?i)\bsurplus\b(?:(?!761-1).){0,200}\brejeté")
-RECITED = re.compile(
+SO_FAR = late_pattern(r"\ben tant qu|: (?:l'|les )articles? ")
+REST_REFUSED = late_pattern(r"(?i)\bsurplus\b(?:(?!761-1).){0,200}\brejeté")
+RECITED = late_pattern(
     r"\b(?:si|qui|qu'il|qu'elle|demande(?= (?:que|à|au) )|soutient|a été|attaqué|if)\b[^:;]{0,60}$"
     r"|«[^»]*$"
 )

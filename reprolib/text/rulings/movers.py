@@ -2,21 +2,23 @@
 
 import re
 
+from reprolib.lazy import late_pattern
+
 _CLAIMANT = r"plaintiff|claimant|petitioner|applicant|appellant"
 _DEFENDANT = r"defendant|respondent|appellee|commissioner|government|secretary|irs\b"
-_SIDE = re.compile(rf"\b(?:(?P<claimant>{_CLAIMANT})|{_DEFENDANT})", re.IGNORECASE)
+_SIDE = late_pattern(rf"(?i:\b(?:(?P<claimant>{_CLAIMANT})|{_DEFENDANT}))")
 # These end the claim, whoever is said to bring them.
-_DEFENCE = re.compile(r"\b(?:defence(?:motion|plea)|exception)")
-_EITHER_SIDE = re.compile(r"summaryjudgment|on the (?:pleadings|record)|to (?:compel arb|affirm)")
-_UNDESCRIBED = re.compile(r" ?(?:the|this|that|his|her|its|their|.*'s?)? ?motions?(?: with .*)?")
-_FIRST_MOTION = re.compile(
+_DEFENCE = late_pattern(r"\b(?:defence(?:motion|plea)|exception)")
+_EITHER_SIDE = late_pattern(r"summaryjudgment|on the (?:pleadings|record)|to (?:compel arb|affirm)")
+_UNDESCRIBED = late_pattern(r" ?(?:the|this|that|his|her|its|their|.*'s?)? ?motions?(?: with .*)?")
+_FIRST_MOTION = late_pattern(
     r"(?i)\b(?:motions?|move[sd])\s+(?:(?P<defence>to\s+dismiss)"
     r"|(?P<either>for\s+(?:partial\s+)?summary)|to\s|for\s)"
 )
-_REQUEST = re.compile(r"motion|application|summaryjudgment|exception")
+_REQUEST = late_pattern(r"motion|application|summaryjudgment|exception")
 # After the noun, "to dismiss the plaintiff's claim" names the other side.
-_BY = re.compile(rf"(?i)\b(?:by|of|for|to) (?:the )?(?:\w+ )??{_SIDE.pattern}s?\b(?!')")
-_OWNER = re.compile(r"(\w{3,})'")
+_BY = late_pattern(rf"(?i)\b(?:by|of|for|to) (?:the )?(?:\w+ )??{_SIDE.pattern}s?\b(?!')")
+_OWNER = late_pattern(r"(\w{3,})'")
 _OPENING = 6000  # characters, in which a decision says who is who
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Sentence
 from reprolib.text.reasons import OPENS_ORDER
 from reprolib.text.rulings import forms, wording
@@ -16,15 +17,15 @@ from reprolib.text.voices import WRITER
 ONE_ORDER = 3
 _LONGEST_ORDER = 12  # sentences
 _LONGEST_PLAIN = 250  # characters
-_COURTS_ORDER = re.compile(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
-_SUBSTITUTES = re.compile(
+_COURTS_ORDER = late_pattern(r"majority|^\W*(?i:appeals?\s+(?:allowed|dismissed)|by\s+the\s+court)")
+_SUBSTITUTES = late_pattern(
     r"(?i)\b(?:(?:replaced|substituted)(?: \w+)? (?:with|by)|in its (?:place|stead)"
     r"|(?:altered|amended|varied) to read|following(?: order)? is substituted)\b[^.:]{0,60}:"
 )
-_IN_CAPITALS = re.compile(r"\b(?:GRANT|DENIE|DISMISS|AFFIRM|REVERSE|VACATE)")
-_REVERSES_SO_FAR = re.compile(r"(?s)^(?!.*affirm).*\breverse\b.{0,80}to\s+the\s+extent")
-_UNDECIDED = re.compile(r"(?i)\babate|\babeyance|extension\s+of\s+time|\bcondon")
-_FIRST_ARTICLE = re.compile(r"\W*Article (?:1er|1|unique)\s?:")
+_IN_CAPITALS = late_pattern(r"\b(?:GRANT|DENIE|DISMISS|AFFIRM|REVERSE|VACATE)")
+_REVERSES_SO_FAR = late_pattern(r"(?s)^(?!.*affirm).*\breverse\b.{0,80}to\s+the\s+extent")
+_UNDECIDED = late_pattern(r"(?i)\babate|\babeyance|extension\s+of\s+time|\bcondon")
+_FIRST_ARTICLE = late_pattern(r"\W*Article (?:1er|1|unique)\s?:")
 
 
 class Statement(NamedTuple):
