@@ -1,5 +1,6 @@
 """Keep results on disk, keyed on data, parameters and code, so that a second run is quick."""
 
+import gc
 import os
 import pickle
 import zlib
@@ -46,11 +47,24 @@ def store(path: Path, result: R) -> R:
 def load(path: Path) -> Any:
     """Read a result that this user's own run kept: ``MISSING`` if it is absent or damaged."""
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=0) as file:  # a buffer would copy it all once more
             expected, pickled = file.read(CHECKSUM_BYTES), file.read()
     except FileNotFoundError:
         return MISSING
-    return pickle.loads(pickled) if pickled and checksum(pickled) == expected else MISSING
+    return _unpickle(pickled) if pickled and checksum(pickled) == expected else MISSING
+
+
+def _unpickle(pickled: bytes) -> Any:
+    """Load without the collector, whose searches of a corpus take four fifths of the time."""
+    if not gc.isenabled():
+        return pickle.loads(pickled)
+    gc.disable()
+    try:
+        return pickle.loads(pickled)
+    finally:
+        gc.freeze()  # these two move the new objects to the oldest generation, unsearched
+        gc.unfreeze()
+        gc.enable()
 
 
 def checksum(contents: bytes) -> bytes:

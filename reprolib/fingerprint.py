@@ -1,10 +1,12 @@
 """A digest of values together with all the code that they can run: the cache's key."""
 
 import ast
+import dis
 import hashlib
+import marshal
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
@@ -13,7 +15,8 @@ from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 PACKAGE = Path(__file__).parent
-_ATOMS = frozenset({str, int, float, bool, bytes, tuple, list, dict, type(None)})
+_SCALARS = frozenset({str, int, float, bool, bytes, type(None)})
+_LONG = 16  # items; a shorter sequence is quicker to take one item at a time
 
 
 def fingerprint(value: object) -> str:
@@ -52,8 +55,10 @@ class _Fingerprinter(pickle.Pickler):
         self.described: dict[int, tuple[int, object]] = {}
 
     def persistent_id(self, value: Any) -> Any:
-        if type(value) in _ATOMS:
+        if (kind := type(value)) in _SCALARS or kind is dict:
             return None
+        if kind is tuple or kind is list:
+            return _in_bulk(value) if len(value) >= _LONG else None
         if isinstance(value, set | frozenset):
             return "set", sorted(value, key=repr)
         if isinstance(value, CodeType):
@@ -70,6 +75,20 @@ class _Fingerprinter(pickle.Pickler):
             return "again", self.described[id(value)][0]
         self.described[id(value)] = len(self.described), value
         return _describe_code(value)
+
+
+def _in_bulk(items: Sequence[Any]) -> Any:
+    """Scalars as one digest, and named tuples as columns, since a corpus holds millions."""
+    kinds = set(map(type, items))
+    if kinds <= _SCALARS:  # version 2 does not record which objects are shared
+        return hashlib.sha256(marshal.dumps(items, 2)).digest()
+    if len(kinds) == 1 and _is_record(items[0]):
+        return type(items).__name__, kinds.pop(), len(items), list(zip(*items, strict=True))
+    return None
+
+
+def _is_record(value: object) -> bool:
+    return isinstance(value, tuple) and hasattr(value, "_fields") and not hasattr(value, "__dict__")
 
 
 def _describe_code(code: Any) -> tuple[Any, ...]:
@@ -100,7 +119,10 @@ _CLASS_PLUMBING = ("__dict__", "__weakref__", "__dataclass", "__slotnames__", "_
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    """The globals that the code reads and the modules that it imports, without attributes."""
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "IMPORT_NAME"):
+            yield step.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)

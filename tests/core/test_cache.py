@@ -1,5 +1,6 @@
 """A change of code, parameter or data never gets a stale result."""
 
+import gc
 import os
 import shutil
 import signal
@@ -15,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from reprolib.cache import cached
 from reprolib.fingerprint import PACKAGE, fingerprint
 from reprolib.parallel import cached_map
-from reprolib.text import Document
+from reprolib.text import Document, Opinion, Span
 
 
 def cell(source):
@@ -61,6 +62,7 @@ def test_a_damaged_result_is_computed_again(damage, tmp_path, monkeypatch):
         "def step(x={}): return x",
         "SEED = {}\ndef step(): return [SEED for _ in 'ab']",
         "def inner(): return {}\ndef step(): return inner()",
+        "SEED = {}\ndef step():\n class Model: seed = SEED\n return Model",
         "def step(n): return step(n - 1) if n else {}",
         "def make(n): return lambda: n\nstep = make({})",
         "import functools\n@functools.cache\ndef inner(): return {}\ndef step(): return inner()",
@@ -82,10 +84,28 @@ def test_a_notebooks_code_is_in_the_key(source):
         lambda n: pd.DataFrame({"label": ["a", str(n)]}),
         lambda n: Document.from_text("It is void.", meta={"year": n}),
         lambda n: {"a", str(n)},
+        lambda n: ["a"] * 50 + [n],
+        lambda n: [0] * 50 + [(1, True, 1.0)[n]],
+        lambda n: (list, tuple, list)[n](range(50)),
+        lambda n: [np.zeros(1, ("i1", "u1")[n - 1])] * 50,
+        lambda n: [Span(0, 1)] * 50 + [Span(0, n)],
+        lambda n: [(Span, Opinion)[n - 1](0, 0, 0, 0)] * 50,
+        lambda n: Document.from_sentences(["It is void."] * 50).with_labels([None] * 49 + [str(n)]),
     ],
 )
 def test_data_and_parameters_are_in_the_key(make):
     assert fingerprint(make(1)) == fingerprint(make(1)) != fingerprint(make(2))
+
+
+def test_a_global_that_shares_an_attributes_name_is_not_in_the_key():
+    source = "predict = {}\ndef step(model): return model.predict()"
+    assert fingerprint(cell(source.format(1))) == fingerprint(cell(source.format(2)))
+
+
+def test_a_result_read_back_has_the_key_that_it_had_when_made():
+    make = cached(cell("def step(kind): return [kind(0, n, 'ab' * 2) for n in range(50)]"))
+    assert fingerprint(make(Span)) == fingerprint(make(Span))
+    assert gc.isenabled()
 
 
 def test_the_key_follows_imports_and_data_files_but_not_the_hash_seed(tmp_path):
