@@ -6,7 +6,7 @@ import hashlib
 import marshal
 import pickle
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
@@ -77,7 +77,7 @@ class _Fingerprinter(pickle.Pickler):
         return _describe_code(value)
 
 
-def _in_bulk(items: Sequence[Any]) -> Any:
+def _in_bulk(items: list[Any] | tuple[Any, ...]) -> Any:
     """Scalars as one digest, and named tuples as columns, since a corpus holds millions."""
     kinds = set(map(type, items))
     if kinds <= _SCALARS:  # version 2 does not record which objects are shared
