@@ -4,14 +4,15 @@ Both sides are set up before the clock starts, and edit a tenth of the words. nl
 terms as ``stopwords``, as its documentation says; that protects only the single words among them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 from nlpaug.augmenter.word import RandomWordAug, SynonymAug
 from textblob.en import parser
 
-from benchmarks.timing import Result, compare
+from benchmarks.timing import Calls
 from reprolib import corpora
 from reprolib.augment import Augmenter, Delete, Protection, Swap, Synonym, Thesaurus
 from reprolib.corpora.glossaries import glossaries
@@ -35,34 +36,41 @@ class SameThesaurus:
         return parser.find_tags(tokens)
 
 
-def run() -> Iterator[Result]:
+def augment_delete() -> Calls:
+    return _calls(Delete, lambda **options: RandomWordAug("delete", **options))
+
+
+def augment_swap() -> Calls:
+    return _calls(Swap, lambda **options: RandomWordAug("swap", **options))
+
+
+def augment_synonym() -> Calls:
+    thesaurus = Thesaurus().load()
+    with patch.object(SynonymAug, "get_model", return_value=SameThesaurus(thesaurus)):
+        calls = _calls(partial(Synonym, thesaurus=thesaurus), SynonymAug)
+    return calls._replace(peer="nlpaug, given our thesaurus and TextBlob's tagger")
+
+
+def _calls(method: Callable[..., Augmenter], peer: Callable[..., Any]) -> Calls:
     cases = corpora.singapore(words=2000)
     texts = [case.text for case in cases if len(case.text.split()) == 2000][:DOCUMENTS]
-    terms, thesaurus = glossaries(), Thesaurus().load()
+    terms = glossaries()
     protection = Protection(terms)
-    protection.find("Index the terms.")
-    options = {"aug_p": 0.1, "aug_max": None, "stopwords": terms}
-    with patch.object(SynonymAug, "get_model", return_value=SameThesaurus(thesaurus)):
-        their_synonyms = SynonymAug(**options)
-    their_synonyms.augment("Load the tagger.")
-    size = f"{len(texts)} judgments of 2,000 words, {len(terms):,} terms"
+    ours, theirs = method(protection=protection), peer(aug_p=0.1, aug_max=None, stopwords=terms)
 
-    def row(name: str, ours: Augmenter, theirs: Any, peer: str = "nlpaug") -> Result:
-        copy = ours.augment(texts[0])[0]
-        assert len(copy.edits) > 100 and protection.count(copy.text) == protection.count(texts[0])
-        return compare(
-            name,
-            peer=peer,
-            size=size,
-            ours=lambda: [ours.augment(text)[0].text for text in texts],
-            theirs=lambda: [theirs.augment(text) for text in texts],
-        )
+    def check(copies: list[str], _: object) -> None:
+        for text, copy in zip(texts, copies, strict=True):
+            assert copy != text and protection.count(copy) == protection.count(text)
 
-    yield row("augment_delete", Delete(protection=protection), RandomWordAug("delete", **options))
-    yield row("augment_swap", Swap(protection=protection), RandomWordAug("swap", **options))
-    yield row(
-        "augment_synonym",
-        Synonym(protection=protection, thesaurus=thesaurus),
-        their_synonyms,
-        peer="nlpaug, given our thesaurus and TextBlob's tagger",
+    return Calls(
+        peer="nlpaug",
+        size=f"{len(texts)} judgments of 2,000 words, {len(terms):,} terms",
+        ours=lambda texts: [ours.augment(text)[0].text for text in texts],
+        theirs=lambda texts: [theirs.augment(text) for text in texts],
+        data=texts,
+        toy=["The tired herons waded slowly along quiet rivers and hunted small fishes. " * 5],
+        check=check,
     )
+
+
+ROWS = [augment_delete, augment_swap, augment_synonym]

@@ -1,14 +1,12 @@
 """The search for an outcome classifier, against a Pipeline that counts words in every fit."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RandomizedSearchCV, StratifiedKFold
 from sklearn.pipeline import Pipeline
 
-from benchmarks.timing import Result, compare
+from benchmarks.timing import Calls
 from reprolib import corpora
 from reprolib.outcomes import Tunable, Vocabulary, count_ngrams, preprocess, random_search
 from reprolib.parallel import jobs
@@ -22,13 +20,12 @@ TERMS = {
 PENALTIES = [0.1, 1, 5]
 
 
-def run() -> Iterator[Result]:
+def outcome_search() -> Calls:
     # Both start from lemmatised text. The labels do not bear on the time.
     texts = [preprocess(case.text) for case in corpora.uk_abs(split="train")[:CASES]]
     labels = np.arange(CASES) % 2
-    scores = {}
 
-    def ours() -> None:
+    def ours(texts: list[str]) -> np.ndarray:
         ngrams = count_ngrams(texts, longest=3, min_df=2)
         steps = [("vocabulary", Vocabulary(ngrams.orders)), ("weights", TfidfTransformer())]
         classifiers = {"logistic regression": Tunable(LogisticRegression(), {"C": PENALTIES})}
@@ -36,9 +33,9 @@ def run() -> Iterator[Result]:
         tried = random_search(
             ngrams.counts, labels, features, classifiers, candidates=CANDIDATES, folds=FOLDS
         )
-        scores["ours"] = tried["accuracy"]
+        return tried["accuracy"].to_numpy()
 
-    def theirs() -> None:
+    def theirs(texts: list[str]) -> np.ndarray:
         counter = CountVectorizer(token_pattern=r"\S+")
         features = Pipeline([("vocabulary", counter), ("weights", TfidfTransformer())])
         search = RandomizedSearchCV(
@@ -51,11 +48,11 @@ def run() -> Iterator[Result]:
             n_jobs=jobs(),
             random_state=0,
         )
-        scores["theirs"] = search.fit(texts, labels).cv_results_["mean_test_score"]
+        return search.fit(texts, labels).cv_results_["mean_test_score"]
 
     size = f"{CASES} judgments, {CANDIDATES} candidates, {FOLDS} folds"
-    result = compare(
-        "outcome_search", peer="RandomizedSearchCV", size=size, ours=ours, theirs=theirs
-    )
-    np.testing.assert_allclose(scores["ours"], scores["theirs"])
-    yield result
+    # No toy goes first, so both sides pay for starting their workers.
+    return Calls("RandomizedSearchCV", size, ours, theirs, texts, check=np.testing.assert_allclose)
+
+
+ROWS = [outcome_search]
