@@ -7,7 +7,7 @@ from pathlib import Path
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample.debates import posts
 from reprolib.text import Document, Paragraph, Sentence, Span
-from reprolib.text.furniture import LINE
+from reprolib.text.furniture import find_lines
 from reprolib.text.sentences import sentences_between
 
 _UNIT = re.compile(r"^(T\d+)\t(\w+) (\d+) \d+\t(.*)$", re.MULTILINE)
@@ -79,7 +79,7 @@ def _split(text: str) -> Document:
     sentences = tuple(
         Sentence(text[start:end], start, end, index)
         for index, paragraph in enumerate(paragraphs)
-        for line in LINE.finditer(text, paragraph.start, paragraph.end)
+        for line in find_lines(text, paragraph.start, paragraph.end)
         for start, end in sentences_between(text, *line.span())
     )
     return Document("", text, sentences, paragraphs)

@@ -69,7 +69,8 @@ def _checked_document(
 ) -> Document:
     if isinstance(content, str):
         _check_length(len(content), path)
-        _check_sentences(len(_CLOSED_LINE.findall(content)), path)  # a quick count of the fewest
+        if content.count("\n") > MAX_SENTENCES:  # so try a quick count of the fewest sentences
+            _check_sentences(len(_CLOSED_LINE.findall(content)), path)
     document = _document(content, path, id=id, lines=lines)
     _check_sentences(len(document.sentences), path)
     return document

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
-from reprolib.text.furniture import LINE, Abridged
+from reprolib.text.furniture import Abridged, find_lines
 from reprolib.text.languages import guess_language
 from reprolib.text.paragraphs import Paragraph, split_paragraphs
 from reprolib.text.sentences import sentences_between
@@ -104,7 +104,7 @@ class Document:
     @classmethod
     def from_lines(cls, text: str, *, id: str = "", **fields: Any) -> Self:
         """Take each line of a text that is not blank as a sentence."""
-        spans = (Span(*line.span()) for line in LINE.finditer(text))
+        spans = (Span(*line.span()) for line in find_lines(text))
         return cls.from_spans(text, spans, id=id, **fields)
 
     @classmethod

@@ -12,10 +12,10 @@ from reprolib.text.abbreviations import NUMBERING
 
 Stretch = tuple[int, int]
 
-LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 BREAKS = re.compile(r"\r\n|[\r\n\f]")
 WIDEST_WRAP = 140
 
+_LINE = re.compile(r"\S(?:.*\S)?")
 # A law report's head: "214 [2031] 4 S.C.R.", with the page on either side.
 _REPORT = r"\[\d{4}\] \d{1,2} (?:[A-Z]\.){2,4}"
 _REPORT_HEAD = re.compile(rf"\d{{1,4}} +{_REPORT}|{_REPORT} +\d{{1,4}}")
@@ -28,7 +28,8 @@ _STAR_PAGE = re.compile(r"\[\*{1,3}\d{1,4}\] ?|\*(?<!at \*)(?<![*\d–-]\*)\d{2,
 _LEADING_NUMBER = re.compile(r"(\d{1,3})(?:[^\S\r\n]+|$)")
 _NOTE = re.compile(r"(\d{1,3})(?:\s+(?=[A-ZÀ-Þ“\"‘(\[§])|(?=[A-Z][a-z ]))")
 _NOTE_MARK = re.compile(
-    r"(?:(?<=[a-zé]{2})|(?<=[^\d\s][.,;:])|(?<=[”’)\]])|(?<=\d{4}[.,]))\d{1,3}(?=\s|[,.;]\s)"
+    r"\d(?<![\d ].)"  # it looks back from the first digit, since a search skips quickly to that
+    r"(?:(?<=[a-zé]{2}.)|(?<=[^\d\s][.,;:].)|(?<=[”’)\]].)|(?<=\d{4}[.,].))\d{0,2}(?=\s|[,.;]\s)"
 )
 _PARAGRAPH_MARK = re.compile(r"\[\d{1,3}\]\s+[A-Z]|¶ ?\d+\s+[A-Z]")
 _BROKEN_WORD = re.compile(r"[-\xad](?<=[^\W\d_].)[^\S\r\n]*[\r\n]\s*(?=([a-zß-ÿ]+))")
@@ -57,16 +58,17 @@ class Abridged:
     def __init__(
         self, source: str, gaps: Sequence[Stretch], start: int = 0, end: int | None = None
     ) -> None:
-        edges = [start, *(edge for gap in gaps for edge in gap), end]
-        parts = [source[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True)]
-        self.text = "".join(parts)
         self._gaps = gaps
-        self._sources = [start, *(last for _, last in gaps)]
-        self._starts = list(accumulate(map(len, parts), initial=0))
+        self._sources, parts = [start], []
+        for first, last in gaps:
+            parts.append(source[self._sources[-1] : first])
+            self._sources.append(last)
+        self._starts = [0, *accumulate(map(len, parts))]
+        self.text = "".join(parts) + source[self._sources[-1] : end]
 
     def in_source(self, start: int, end: int) -> Stretch:
         """Where ``text[start:end]`` starts and ends in the source."""
-        first, last = self._part(start), self._part(max(start, end - 1))
+        first, last = self._parts(start, end)
         return (
             self._sources[first] + start - self._starts[first],
             self._sources[last] + end - self._starts[last],
@@ -74,16 +76,23 @@ class Abridged:
 
     def gaps_within(self, start: int, end: int) -> tuple[Stretch, ...]:
         """What was skipped in the source, inside ``text[start:end]``."""
-        return tuple(self._gaps[self._part(start) : self._part(max(start, end - 1))])
+        return tuple(self._gaps[slice(*self._parts(start, end))])
 
     def in_text(self, offset: int) -> int | None:
         """Where an offset of the source lies in ``text``, or None if it lies in a gap."""
         part = bisect_right(self._sources, offset) - 1
         place = self._starts[part] + offset - self._sources[part]
-        return place if place < self._starts[part + 1] else None
+        end = self._starts[part + 1] if part < len(self._gaps) else len(self.text)
+        return place if place < end else None
 
-    def _part(self, place: int) -> int:
-        return min(bisect_right(self._starts, place), len(self._sources)) - 1
+    def _parts(self, start: int, end: int) -> tuple[int, int]:
+        after = bisect_right(self._starts, start)
+        return after - 1, bisect_left(self._starts, end, after) - 1
+
+
+def find_lines(text: str, *within: int) -> list[re.Match[str]]:
+    """Each line that is not blank, less the spaces around it, ``within`` a start and an end."""
+    return list(_LINE.finditer(text.replace("\r", "\n"), *within))
 
 
 @lru_cache(maxsize=1)  # a text's opinions and its paragraphs are found one after the other
@@ -93,7 +102,7 @@ def find_furniture(text: str) -> Furniture:
     >>> find_furniture("It was too\n- 2 -\nlate.")
     Furniture(gaps=[(11, 17)], notes=[])
     """
-    lines = list(LINE.finditer(text))
+    lines = find_lines(text)
     numbers = dict(_line_numbers(lines))
     margin = {index for index, end in numbers.items() if end == lines[index].end()}
     pages = _page_marks(lines) - margin
@@ -105,7 +114,7 @@ def find_furniture(text: str) -> Furniture:
             *_whole_lines(text, lines, skipped),
             *((lines[index].start(), end) for index, end in numbers.items()),
             *marks,
-            *(found.span() for found in _STAR_PAGE.finditer(text)),
+            *(found.span() for found in _STAR_PAGE.finditer(text if "*" in text else "")),
         ]
     )
     body = Abridged(text, gaps)
@@ -158,11 +167,13 @@ def _running_headers(text: str, lines: Sequence[re.Match[str]], pages: set[int])
     """Titles that come back page after page, or that stand with a page mark inside a sentence."""
     places = defaultdict(list)
     for index, line in enumerate(lines):
-        if index not in pages and _is_title(line[0]):
+        if index not in pages and len(line[0]) <= WIDEST_WRAP and not line[0][0].islower():
             places["".join(_LETTERS.findall(line[0]))].append(index)
+    alike = (indices for indices in places.values() if len(indices) > 1)
+    titles = ([index for index in indices if _is_title(lines[index][0])] for indices in alike)
     repeated = [
         indices
-        for indices in places.values()
+        for indices in titles
         if len(indices) > 1
         and all(
             lines[b].start() - lines[a].end() > _SHORTEST_PAGE for a, b in pairwise(indices[1:])
@@ -267,8 +278,11 @@ def _broken_hyphens(text: str) -> Iterator[Stretch]:
     broken = list(_BROKEN_WORD.finditer(text))
     if not broken:
         return
-    spellings = Counter(re.findall(r"[^\W\d_]+", text.lower()))
-    compounds = set(re.findall(r"\b(?=(\w+-\w+))", text.lower()))
+    # Two of each token are enough to tell a word that recurs.
+    tokens = Counter(text.lower().split())
+    twice = " ".join([*tokens, *(token for token, count in tokens.items() if count > 1)])
+    spellings = Counter(_LETTERS.findall(twice))
+    compounds = set(re.findall(r"\b(?=(\w+-\w+))", " ".join(t for t in tokens if "-" in t)))
     halves = [
         (_LETTERS.findall(text[max(0, found.start() - 30) : found.start()])[-1].lower(), found[1])
         for found in broken

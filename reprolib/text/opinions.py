@@ -77,7 +77,7 @@ _STYLES = (
 )
 _HEADINGS = tuple(re.compile(style) for style in _STYLES)
 _LINE_START = re.compile(
-    r"(?:\A|(?<=[\r\n]))[ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]"
+    r"[\r\n][ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]"
     r"|\[[A-Z]{6,12}\]|(?:¶ ?)?\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
 )
 # A cheap look at a line's opening, which spares nearly every line the patterns above.
@@ -92,6 +92,7 @@ _RUN_ON = re.compile(
     rf"(?:LORD|LADY) [A-Z -]{{3,40}}(?::|\((?i:with whom|dissenting))|{_SEPARATE} (?:OF|DE|DU|COMM)"
     r"|JUSTICE [\w'’ ]{3,40} delivered the opinion"
 )
+_FROM_CAPITALS = re.compile(r"[A-Z][A-Z]{3}.*")  # where that can be, and far quicker to find
 # Where a text has lost its line breaks, any sentence or any title may start a heading.
 _IN_ONE_LINE = re.compile(
     rf"(?:[.?!][\"”]?|delivered by) +(?:\[?\d{{1,4}}[.\]]? )?| (?={_TITLE}|{_UPPER_TITLE})"
@@ -220,12 +221,19 @@ def _in_title_case(judge: str) -> str:
     return re.sub(r"\b[A-ZÀ-Þ]{2,}\b", recase, " ".join(judge.split()))
 
 
+def _line_starts(text: str, start: int, end: int) -> list[int]:
+    """Where the words begin, on each line that starts in ``text[start:end]`` with a capital."""
+    with_break = text[start - 1 : end] if start else "\n" + text[:end]
+    return [start - 1 + line.end() for line in _LINE_START.finditer(with_break)]
+
+
 def _headings(text: str) -> Iterator[_Heading]:
-    lines = [line.end() for line in _LINE_START.finditer(text)]
+    lines = _line_starts(text, 0, len(text))
     if len(text.strip().splitlines()) == 1:
         lines += (gap.end() for gap in _IN_ONE_LINE.finditer(text))
     starts = {start for start in lines if _MAY_HEAD.match(text, start, start + 160)}
-    starts.update(found.start() for found in _RUN_ON.finditer(text))
+    for capitals in _FROM_CAPITALS.finditer(text):
+        starts.update(found.start() for found in _RUN_ON.finditer(text, *capitals.span()))
     reached = 0
     for start in sorted(starts):
         if start >= reached and not _continues(text, start) and (found := _heading_at(text, start)):
@@ -275,7 +283,8 @@ def _opening_headings(text: str) -> list[_Heading]:
 def _opinions(text: str) -> list[Opinion]:
     headings = _opening_headings(text)
     ends = [*(heading.start for heading in headings), len(text)]
-    reported = {name for found in _REPORTED_DISSENT.findall(text) for name in surnames(found)}
+    reports = _REPORTED_DISSENT.findall(text) if " dissenting" in text else []
+    reported = {name for found in reports for name in surnames(found)}
     opinions = []
     for heading, end in zip(headings, ends[1:], strict=True):
         names = surnames(heading.judge)
@@ -298,7 +307,7 @@ def _with_unheaded_dissents(text: str, opinions: list[Opinion]) -> Iterator[Opin
         if said is None:
             yield opinion
             continue
-        lines = [line.end() for line in _LINE_START.finditer(text, opinion.start, said.end())]
+        lines = _line_starts(text, opinion.start, said.end())
         votes = [start for start in lines[2:] if VOTES.match(text, start)]
         stands_alone = opinion is opinions[0] and all(other.dissenting for other in opinions[1:])
         if votes or (len(lines) > 2 and (stands_alone or opinion.judge is None)):

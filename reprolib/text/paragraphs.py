@@ -8,11 +8,11 @@ from typing import NamedTuple
 from reprolib.text.abbreviations import LEADING, NUMBERING, OPENING, is_abbreviation
 from reprolib.text.furniture import (
     BREAKS,
-    LINE,
     WIDEST_WRAP,
     Abridged,
     Stretch,
     find_furniture,
+    find_lines,
     wrap_width,
 )
 from reprolib.text.numbering import glued_numbers, inner_numbers, own_numbers
@@ -62,7 +62,7 @@ def split_paragraphs(text: str, *, headings: Iterable[int] = ()) -> list[Paragra
     for found in paragraphs_as_printed(body.text, headings=known):
         start, end = body.in_source(found.start, found.end)
         inside = body.gaps_within(found.start, found.end)
-        paragraphs.append(found._replace(start=start, end=end, gaps=inside))
+        paragraphs.append(Paragraph(start, end, found.number, found.heading, gaps=inside))
     return sorted(paragraphs, key=lambda paragraph: paragraph.start)
 
 
@@ -127,7 +127,7 @@ def looks_like_heading(paragraph: str) -> bool:
 
 def unwrap(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each run of lines that make one paragraph, its number included."""
-    lines = list(LINE.finditer(text))
+    lines = find_lines(text)
     if not lines:
         return
     width = wrap_width(lines)
@@ -148,13 +148,15 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
     ``opens`` says that ``line`` is its paragraph's first, ``blank`` that a blank line follows it,
     and ``width`` is the length at which the text wraps.
     """
-    if _MARKED_NUMBER.fullmatch(line + " ") and opens:
+    if following[0].islower() and not blank and not (line.islower() and is_closed(line)):
+        return False
+    if opens and _MARKED_NUMBER.fullmatch(line + " "):
         return False  # a number that stands above its paragraph
-    if _NEXT_ITEM.search(line[-6:]) and _MARKED_NUMBER.match(following):
+    numbered = bool(_MARKED_NUMBER.match(following))
+    if numbered and _NEXT_ITEM.search(line[-6:]):
         return True
     closed = is_closed(line)
     last = line.rsplit(None, 1)[-1]
-    runs_on = following[0].islower() and not line.islower()
     if last.rstrip(".").lower() in LEADING and len(last) > 1 and not (blank and closed):
         return False
     dangling = last.endswith(",") or last in stop_words("en") or last in stop_words("fr")
@@ -163,12 +165,13 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
     shortened = last.endswith(".") and is_abbreviation(last.strip("(.").lower())
     first = following.split(None, 1)[0]
     if shortened and width <= WIDEST_WRAP and len(line) > width / 2:
-        numbered = _MARKED_NUMBER.match(following) and last.strip("(.").lower() not in NUMBERING
-        closed = first.lower() in OPENING or bool(numbered)
+        closed = first.lower() in OPENING or (
+            numbered and last.strip("(.").lower() not in NUMBERING
+        )
         dangling = not closed
-    if runs_on or dangling or (following[0].islower() and not closed):
+    if dangling:
         return False
-    if closed and _MARKED_NUMBER.match(following):
+    if closed and numbered:
         return True
     if not closed and line.isupper() and not following.isupper() and len(line) < width * 0.8:
         return True

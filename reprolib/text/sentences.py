@@ -15,11 +15,11 @@ from reprolib.text.paragraphs import paragraphs_as_printed
 
 # A stop with its closing marks, then the gap and the word after it.
 _STOP = re.compile(
-    r"""(?<![.?!…])([.?!…]+)(?:["'”’)\]]|\s»|»)*"""
+    r"""([.?!…](?<![.?!…].)[.?!…]*)(?:["'”’)\]]|\s»|»)*"""
     r"""(?:(?<=[a-z)\]]{3}\.)\d{1,3}|(?<=\.[”"])\d{1,3})?"""  # a footnote's mark
     r"""(?=(\s+|(?<=[a-zà-ÿ)]{3}\.)(?=[A-Z][a-z]*[ ’']))(["'“‘(\[]{0,3}|«\s?)(\w{1,30})(\.?))"""
 )
-_TOKEN_BEFORE = re.compile(r"[^\s(\[\"“‘]*$")
+_UP_TO_LAST_TOKEN = re.compile(r"(?s).*[\s(\[\"“‘]")
 _PREFIX = re.compile(r"^(?:(?:[ldns]|qu)['’]|sub-)")
 _WORDLIKE = re.compile(r"[^\W\d_]")
 _LIST_MARK = re.compile(r"\(?(?:[ivx]{1,4}|[a-z])\)?\.", re.IGNORECASE)
@@ -71,8 +71,8 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool
         # French decisions shorten names to "M. X...", and quotations skip words.
         return marks[-1] in "?!" or (following.lower() in OPENING and not following_stop)
     behind = text[max(start, stop.start() - 40) : stop.start()]
-    found = _TOKEN_BEFORE.search(behind)
-    token = found[0] if found else ""
+    token = behind.removesuffix("\n")
+    token = token[found.end() :] if (found := _UP_TO_LAST_TOKEN.match(token)) else token
     word = _PREFIX.sub("", token.lower())
     opens = following.lower() in OPENING and not following_stop and opener != "("
     if not gap:  # "... résilié.Le locataire", but not "Amazon.Com"

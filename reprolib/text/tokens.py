@@ -13,7 +13,9 @@ if TYPE_CHECKING:  # NumPy is loaded only for offsets, so that commands start qu
 # Letters keep their combining marks, and scripts written without spaces count by character.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 WORD = regex.compile(rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1)
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# General punctuation parts words, as the "?" does that it becomes in Latin-1.
+_BEYOND_LATIN_1 = re.compile("[^\0-\xff\u2000-\u206f]")
+_LOWER_OR_BLANK = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(256)))
 _SOFT_HYPHEN = "\xad"
 _REJOINED_WORD = rf"(?:{WORD.pattern})(?:{_SOFT_HYPHEN}(?:{WORD.pattern}))*"
 SPACED_SCRIPTS_END = 0x2E80  # no script before this code point is written without spaces
@@ -41,8 +43,10 @@ def words(text: str) -> list[str]:
     >>> words("Décision annulée: s. 72(1)")
     ['décision', 'annulée', 's', '72', '1']
     """
-    if text.isascii():  # the same words, three times sooner
-        return _ASCII_WORD.findall(text.lower())
+    if text.isascii() or not _BEYOND_LATIN_1.search(text):  # the same words, far sooner
+        return (
+            text.encode("latin-1", "replace").translate(_LOWER_OR_BLANK).decode("latin-1").split()
+        )
     return WORD.findall(unicodedata.normalize("NFC", text).lower())  # type: ignore[no-any-return]
 
 
