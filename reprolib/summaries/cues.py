@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reprolib.summaries.memo import once_per_document, sentence_words
+from reprolib.summaries.memo import sentence_words
 from reprolib.summaries.phrases import Phrases
 from reprolib.text import Document
+from reprolib.text.memo import once_per_document
 
 # Any change here calls for a new shipped extractor.
 CUES = {

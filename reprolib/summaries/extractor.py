@@ -16,10 +16,11 @@ from reprolib.learning.tfidf import tfidf
 from reprolib.summaries.cues import CUES, find_cues
 from reprolib.summaries.extracts import Extract
 from reprolib.summaries.features import cohesion, learn_phrases, phrase_counts, relative_cosines
-from reprolib.summaries.memo import lengths, once_per_document
+from reprolib.summaries.memo import lengths
 from reprolib.summaries.selection import cover
 from reprolib.summaries.summariser import Selection, Summariser, in_sections
 from reprolib.text import Document
+from reprolib.text.memo import once_per_document
 
 FORMAT = 2  # the features are part of the format
 _FITTED = ("terms_", "idf_", "linear_", "mean_", "scale_", "anchors_", "dual_", "base_", "ratio_")

@@ -12,9 +12,10 @@ from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.learning.context import mean_cosines, neighbour_cosines
 from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfidf
-from reprolib.summaries.memo import lengths, once_per_document, sentence_words
+from reprolib.summaries.memo import lengths, sentence_words
 from reprolib.summaries.structure import SECTIONS, find_sections
 from reprolib.text import Document, label_spans, stop_words
+from reprolib.text.memo import once_per_document
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

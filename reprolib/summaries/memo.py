@@ -1,31 +1,12 @@
-"""Work out each view of a document once, however many summarisers and folds ask for it."""
+"""The words and the lengths of a document's sentences, each worked out once."""
 
-from collections.abc import Callable
-from functools import wraps
 from sys import intern
-from typing import TypeVar
-from weakref import finalize
 
 import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.text import Document, words
-
-T = TypeVar("T")
-
-
-def once_per_document(function: Callable[[Document], T]) -> Callable[[Document], T]:
-    """Keep a function's result for as long as its document lives. Callers must not change it."""
-    results: dict[int, T] = {}
-
-    @wraps(function)
-    def lookup(document: Document) -> T:
-        if id(document) not in results:
-            results[id(document)] = function(document)
-            finalize(document, results.pop, id(document), None)
-        return results[id(document)]
-
-    return lookup
+from reprolib.text.memo import once_per_document
 
 
 @once_per_document

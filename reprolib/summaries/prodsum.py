@@ -11,10 +11,11 @@ from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.summaries.extracts import LEFT_OUT, Extract
 from reprolib.summaries.features import HASHES, Columns, emphasis, hashed, surface
-from reprolib.summaries.memo import once_per_document, sentence_words
+from reprolib.summaries.memo import sentence_words
 from reprolib.summaries.selection import best_first
 from reprolib.summaries.summariser import Selection, Summariser
 from reprolib.text import Document
+from reprolib.text.memo import once_per_document
 
 GROUPS = ("surface", "emphasis", "tfidf", "vocabulary")
 _PRIOR_WORDS = 10  # a word's score starts as if it had been seen this often, at the usual rate

@@ -12,8 +12,9 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
-from reprolib.summaries.memo import once_per_document, sentence_words
+from reprolib.summaries.memo import sentence_words
 from reprolib.text import Document
+from reprolib.text.memo import once_per_document
 from reprolib.text.opinions import with_opinions
 from reprolib.text.reasons import annex_start
 

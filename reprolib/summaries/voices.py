@@ -7,8 +7,9 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.summaries.cues import find_cues
-from reprolib.summaries.memo import lengths, once_per_document, sentence_words
+from reprolib.summaries.memo import lengths, sentence_words
 from reprolib.text import Document, voices
+from reprolib.text.memo import once_per_document
 from reprolib.text.rulings import Ruling
 from reprolib.text.rulings.majority import find_majority
 
@@ -58,12 +59,19 @@ def quoted(document: Document) -> Array:
 
 
 @once_per_document
+def reports_speech(document: Document) -> Array:
+    """Whether each sentence reports what counsel or another court said."""
+    return np.array([voices.reports_speech(words) for words in sentence_words(document)])
+
+
+@once_per_document
 def reports_others(document: Document) -> Array:
     """Whether each sentence reports what counsel or another court said, without judging it."""
-    reports = np.array([voices.reports_speech(words) for words in sentence_words(document)])
     judges = find_cues(document)["holding"] > 0
     quotes = np.array([voices.holds_quotation(text) for text in document.texts])
-    return np.asarray((reports & ~judges) | quotes | recounts_ruling_below(document))
+    return np.asarray(
+        (reports_speech(document) & ~judges) | quotes | recounts_ruling_below(document)
+    )
 
 
 @once_per_document

@@ -191,13 +191,16 @@ def label_spans(
             heappush(current, (waiting[-1].end, waiting.pop()))
         while current and current[0][0] <= unit.start:
             heappop(current)
+        if not current:
+            labels.append(None)
+            continue
         covered: dict[str, int] = {}
         reached: dict[str, int] = {}  # overlapping spans of one label count once
         for span in sorted(span for _, span in current):
             start = max(span.start, reached.get(span.label, unit.start))
             reached[span.label] = max(start, min(span.end, unit.end))
             covered[span.label] = covered.get(span.label, 0) + reached[span.label] - start
-        best = max(covered, key=covered.__getitem__, default=None)
-        enough = best is not None and covered[best] >= max(1, share * (unit.end - unit.start))
+        best = max(covered, key=covered.__getitem__)
+        enough = covered[best] >= max(1, share * (unit.end - unit.start))
         labels.append(best if enough else None)
     return labels

@@ -1,6 +1,7 @@
 """Where the court's own words begin and end: after the cover and headnote, before the annexes."""
 
 from reprolib.lazy import late_pattern
+from reprolib.text.clues import Clues
 from reprolib.text.document import Document, Opinion
 from reprolib.text.opinions import VOTES, sentence_range
 from reprolib.text.voices import WRITER_SPEAKS
@@ -16,7 +17,8 @@ _OPENS_REASONS = late_pattern(
 )
 _LONGEST_COVER = 4000  # past this, only a headnote comes before the reasons
 _HEADNOTE = late_pattern(r"(?i)\b(?:headnotes?|syllabus|catchwords)\b")
-OPENS_ORDER = late_pattern(
+_MAY_OPEN_ORDER = Clues("motifs|these reasons|the commission|those grounds|e:|e :")
+_OPENS_ORDER = late_pattern(
     r"(?i:\bpar\W{0,3}ces\W{0,3}motifs\b|\bpour\s+ces\s+motifs\s*,\s*l[ea] (?:cour|trib))"
     r"|\bFOR THESE REASONS,? THE (?:COURT|COMMISSION)|\bNow therefore the Commission"
     r"|\bFor these reasons,\s+the Court,?\s+(?:unanimously|by a majority),"
@@ -29,7 +31,7 @@ _AFTER_ORDER = late_pattern(
     r"|sommaire ?:|ainsi (?:fait|jugé|prononcé)|la lecture du présent arrêt"
     r"|done in (?:english|french)|fait en (?:français|anglais))"
 )
-_SIGNS_OFF = late_pattern(rf"I certify that th\w+ (?:and the )?(?:\w+ )?preceding|{VOTES.pattern}")
+_CERTIFIES = late_pattern(r"I certify that th\w+ (?:and the )?(?:\w+ )?preceding")
 _ANNEX = late_pattern(r"\W*(?:APPENDIX|ANNEX(?:E|URE)?|FOOTNOTES)\b")
 _SO_ORDERED = late_pattern(r"(?i)(?:it is )?so ordered\.?|let judgment be entered accordingly\.")
 
@@ -50,7 +52,7 @@ def reasons_range(document: Document, opinion: Opinion) -> range:
             reach = min(reach, speaks.start() if speaks else _LONGEST_COVER)
         if opening := _OPENS_REASONS.search(document.text, 0, reach):
             start = next((i for i in part if document.sentences[i].end > opening.start()), start)
-    return range(start, _end(document, range(start, part.stop)))
+    return range(start, _signed_end(document, range(start, part.stop)))
 
 
 def front_order(document: Document) -> range:
@@ -63,22 +65,32 @@ def front_order(document: Document) -> range:
 def annex_start(document: Document) -> int:
     """The sentence at which whatever is printed after the last opinion begins."""
     start = sentence_range(document, document.opinions[-1]).start if document.opinions else 0
-    return _end(document, range(start, len(document.sentences)), signed=False)
+    return _order_end(document, range(start, len(document.sentences)))
 
 
-def _end(document: Document, part: range, *, signed: bool = True) -> int:
-    ruled = False
-    for done, position in enumerate(part):
-        sentence = document.sentences[position]
-        if ruled and _AFTER_ORDER.match(sentence.text):
+def opens_order(sentence: str) -> bool:
+    """Whether a sentence has "PAR CES MOTIFS" or its like."""
+    return bool(_MAY_OPEN_ORDER.found(sentence) and _OPENS_ORDER.search(sentence))
+
+
+def _order_end(document: Document, part: range) -> int:
+    sentences = document.sentences
+    ends = [i for i in part if _AFTER_ORDER.match(sentences[i].text)]
+    before = range(part.start, max(ends, default=0))
+    order = next((i for i in before if opens_order(sentences[i].text)), part.stop)
+    return next((i for i in ends if i > order), part.stop)
+
+
+def _signed_end(document: Document, part: range) -> int:
+    end = _order_end(document, part)
+    # Earlier on, these belong to the cover or to a quoted order.
+    for position in range(part.start + len(part) // 4 + 1, end):
+        text, _, _, paragraph, _ = document.sentences[position]
+        if _CERTIFIES.match(text) or ("concur" in text.lower() and VOTES.match(text)):
             return position
-        ruled = ruled or bool(OPENS_ORDER.search(sentence.text))
-        # Earlier on, these belong to the cover or to a quoted order.
-        if signed and done > len(part) / 4 and _SIGNS_OFF.match(sentence.text):
-            return position
-        if signed and done > len(part) / 2:
-            if _SO_ORDERED.fullmatch(sentence.text):
+        if position - part.start > len(part) / 2:
+            if _SO_ORDERED.fullmatch(text):
                 return position + 1
-            if _ANNEX.match(sentence.text) and document.paragraphs[sentence.paragraph].heading:
+            if document.paragraphs[paragraph].heading and _ANNEX.match(text):
                 return position
-    return part.stop
+    return end

@@ -4,9 +4,11 @@ The patterns are for text as it is printed. The plain strings are pieces to buil
 """
 
 from collections.abc import Sequence
+from operator import or_
 
 from reprolib.lazy import late_pattern
-from reprolib.text.document import Document, label_spans
+from reprolib.text.document import Document, Span, label_spans
+from reprolib.text.memo import once_per_document
 from reprolib.text.quotations import quotations
 
 # What a party does, in the present and the past.
@@ -49,15 +51,15 @@ MENTIONS_ARGUMENT = late_pattern(
     rf"\b(?:{ARGUES}\b|{ARGUMENT_STEM}|reli(?:es|ed|ance)|sought|case (?:is|was))"
 )
 
-# These two are for a sentence's lower-cased words, with one space between them.
+# These two are for a sentence's lower-cased words. A space is found sooner than a word's edge.
 _REPORTS = late_pattern(
     # With no "that", these forms are mostly adjectives or the writer's own: "the alleged breach".
-    rf"\b(?:(?!(?:say|urge|suggest|maintain|(?:alleg|suggest|assert|maintain)ed)\b){ARGUES}"
+    rf" (?:(?!(?:say|urge|suggest|maintain|(?:alleg|suggest|assert|maintain)ed)\b){ARGUES}"
     r"|soutien\w+|fai\w+ valoir|f\w+ grief"
-    r"|selon le moyen|(?:l arrêt|le jugement) (?:retient|relève|énonce))\b"
-    r"|\b(?:(?:high|district|trial|divisional|lower|that) court|court of appeals?"
+    r"|selon le moyen|(?:l arrêt|le jugement) (?:retient|relève|énonce)"
+    r"|(?:(?:high|district|trial|divisional|lower|that) court|court of appeals?"
     r"|courts? below|judge|tribunal|majority|house|he|she|they|l?j|ja"
-    rf"|lord \w+|lady \w+)(?: \w+){{0,2}} {DECIDED}\b"
+    rf"|lord \w+|lady \w+)(?: \w+){{0,2}} {DECIDED})\b"
 )
 _BELOW = late_pattern(
     r"(?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
@@ -77,7 +79,7 @@ def reports_speech(words: Sequence[str]) -> bool:
     >>> reports_speech(["the", "judge", "rightly", "held", "otherwise"])
     True
     """
-    return bool(_REPORTS.search(" ".join(words)))
+    return bool(_REPORTS.search(" " + " ".join(words)))
 
 
 def recounts_ruling_below(words: Sequence[str]) -> bool:
@@ -90,27 +92,29 @@ def holds_quotation(sentence: str) -> bool:
     return bool(_CITES.search(sentence))
 
 
-def quoted(document: Document, *, by_indent: bool = True) -> list[bool]:
-    r"""Whether each sentence is in quotation marks, indented, or under "The judge concluded:".
-
-    Args:
-        document: The decision.
-        by_indent: Whether an indent is enough. Courts also indent their own orders.
+def quoted(document: Document) -> list[bool]:
+    r"""Whether each sentence of a ``document`` is indented, or is :func:`marked_as_quoted`.
 
     >>> quoted(Document.from_text("The judge said:\n\nIt is void.\n\nI disagree."))
     [False, True, False]
     """
-    marks = label_spans(document.sentences, quotations(document), share=0.9)
-    indents = [span for span in document.emphasis if by_indent and span.label == "indent"]
-    indented = label_spans(document.sentences, indents, share=0.7)
-    # Past these shares of the sentences, that is just how the whole text is laid out.
-    marks_tell = sum(map(bool, marks)) < 0.95 * len(marks)
-    indents_tell = sum(map(bool, indented)) < 0.6 * len(indented)
+    indents = [span for span in document.emphasis if span.label == "indent"]
+    indented = _inside(document, indents, share=0.7, most=0.6)
+    return list(map(or_, marked_as_quoted(document), indented))
+
+
+@once_per_document
+def marked_as_quoted(document: Document) -> list[bool]:
+    """Whether each sentence is in quotation marks, or under "The judge concluded:"."""
+    in_marks = _inside(document, quotations(document), share=0.9, most=0.95)
     announced = _announced_paragraphs(document)
-    return [
-        bool((mark and marks_tell) or (indent and indents_tell)) or sentence.paragraph in announced
-        for sentence, mark, indent in zip(document.sentences, marks, indented, strict=True)
-    ]
+    return list(map(or_, in_marks, (each.paragraph in announced for each in document.sentences)))
+
+
+def _inside(document: Document, spans: list[Span], *, share: float, most: float) -> list[bool]:
+    """The sentences in these spans. If ``most`` are, that is just how the text is laid out."""
+    inside = [bool(label) for label in label_spans(document.sentences, spans, share=share)]
+    return inside if sum(inside) < most * len(inside) else [False] * len(inside)
 
 
 def _announced_paragraphs(document: Document) -> set[int]:

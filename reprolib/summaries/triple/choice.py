@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.summaries.memo import lengths, sentence_words
+from reprolib.summaries.memo import lengths
 from reprolib.summaries.triple.cues import has_cue
 from reprolib.summaries.triple.features import view
 from reprolib.summaries.triple.ranker import Ranker
-from reprolib.summaries.voices import find_court, quoted
+from reprolib.summaries.voices import find_court, quoted, reports_speech
 from reprolib.text import Document
 from reprolib.text.labels import ROLES
 from reprolib.text.rulings import dispositions, states_ruling
-from reprolib.text.voices import REPORTS_ARGUMENT, reports_speech
+from reprolib.text.voices import REPORTS_ARGUMENT
 
 NONE_FOUND = -1.0  # the score that a sentence must beat
 _LAST_RESORT = NONE_FOUND + 0.1
@@ -75,16 +75,15 @@ def choose(document: Document, scores: Array, *, words: float = np.inf) -> Tripl
 def _adjusted(document: Document, scores: Array) -> Array:
     """The scores, with what the labels hold too few examples of to teach."""
     scores, sizes, ruling = scores.copy(), lengths(document), find_court(document).ruling
-    words = sentence_words(document)
+    concludes = has_cue(document, "for these reasons")
     for row in np.flatnonzero(sizes[:-1] <= _LONGEST_LEAD_IN):
         if document.sentences[row].text.endswith(":"):  # it only announces the next sentence
             scores[row], scores[row + 1] = -np.inf, np.logaddexp(scores[row], scores[row + 1])
-            if has_cue(words[row], "for these reasons"):
+            if concludes[row]:
                 scores[row + 1, -1] = max(scores[row + 1, -1], _LAST_RESORT)
-    for row in np.flatnonzero(scores[:, :-1].max(axis=1) > NONE_FOUND):
-        scores[row, :-1] -= _ASIDE * has_cue(words[row], "aside")
-        if reports_speech(words[row]) and not has_cue(words[row], "writer"):
-            scores[row, 1] -= _ASIDE
+    rivals = scores[:, :-1].max(axis=1) > NONE_FOUND
+    scores[rivals & has_cue(document, "aside"), :-1] -= _ASIDE
+    scores[rivals & reports_speech(document) & ~has_cue(document, "writer"), 1] -= _ASIDE
     scores[~may_be_chosen(document)] = -np.inf
     if ruling.evidence:
         cited = document.sentences.index(ruling.evidence)
@@ -108,9 +107,8 @@ def _would_mislead(document: Document, index: int, role: str) -> bool:
     if role == "issue" or sentence == ruling.evidence:
         return False
     stated = {found.outcome for found in dispositions(sentence.text)}
-    words = sentence_words(document)[index]
     is_anothers = REPORTS_ARGUMENT.search(sentence.text) or (
-        stated and not ruling.evidence and has_cue(words, "court below")
+        stated and not ruling.evidence and has_cue(document, "court below")[index]
     )
     for_the_loser = stated == {_OPPOSITE.get(ruling.outcome)}
     return for_the_loser or bool(is_anothers and not states_ruling(sentence.text))

@@ -4,9 +4,13 @@ The classes only say which phrases are akin. What they signal is learnt, so a ch
 a new shipped ranker.
 """
 
-from collections.abc import Sequence
+import numpy as np
 
+from reprolib.arrays import Array
+from reprolib.summaries.memo import sentence_words
 from reprolib.summaries.phrases import Phrases
+from reprolib.text import Document
+from reprolib.text.memo import once_per_document
 
 CUES = {
     "issue": "issue, issues, question, questions, dispute, litige, contestation, débat",
@@ -141,9 +145,17 @@ CUES = {
     "points back": """that case, the latter, the former, above, aforesaid, the said, did so, do so,
         this argument, this issue, that question, this question, this point, susvisé*, précité*""",
 }
-find_cues = Phrases(CUES).find
+COLUMN = {name: column for column, name in enumerate(CUES)}
+_PHRASES = Phrases(CUES)
 
 
-def has_cue(sentence: Sequence[str], name: str) -> bool:
-    """Whether a ``sentence``'s words have a phrase of the class with this ``name``."""
-    return list(CUES).index(name) in find_cues([sentence])[1]
+@once_per_document
+def find_cues(document: Document) -> tuple[Array, Array]:
+    """For each phrase in a ``document``, in reading order: its sentence and its class's column."""
+    return _PHRASES.find(sentence_words(document))
+
+
+def has_cue(document: Document, name: str) -> Array:
+    """Whether each sentence of a ``document`` has a phrase of the class with this ``name``."""
+    rows, classes = find_cues(document)
+    return np.bincount(rows[classes == COLUMN[name]], minlength=len(document.sentences)) > 0

@@ -14,17 +14,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from reprolib.arrays import Array
 from reprolib.learning.context import position
 from reprolib.summaries.memo import lengths, sentence_words
-from reprolib.summaries.triple.cues import CUES, find_cues
-from reprolib.summaries.voices import find_court, quoted
+from reprolib.summaries.triple.cues import COLUMN, CUES, find_cues
+from reprolib.summaries.voices import find_court, quoted, reports_speech
 from reprolib.text import Document
 from reprolib.text.rulings import dispositions
-from reprolib.text.voices import reports_speech
+from reprolib.text.tokens import code_points
 
 BUCKETS = 2**20
 _TOPIC_WIDTH = 256
 _STEM = 6  # letters; a cheap stem that serves both languages
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
-_CUE = {name: column for column, name in enumerate(CUES)}
 _HEADS = ["issue", "argues", "argument", "ground", "facts", "analysis", "closing", "opening"]
 _HEADS += ["reporter", "costs", "standard", "for these reasons", "decision", "dissent"]
 _FIRSTS = ["whether", "asks", "must decide", "complains", "argues", "holds", "error", "ground"]
@@ -54,7 +53,7 @@ class View(NamedTuple):
 def view(document: Document) -> View:
     """All that the ranker reads of a ``document`` with at least one sentence."""
     rows, tokens, stems = _tokens(document)
-    cue_rows, cue_classes = find_cues(sentence_words(document))
+    cue_rows, cue_classes = find_cues(document)
     cues = np.zeros((len(document.sentences), len(CUES)))
     cues[cue_rows, cue_classes] = 1
     topics, rarity = _topics(rows, stems, len(cues))
@@ -145,14 +144,13 @@ def _form(document: Document) -> Array:
     """Each sentence's length, capitals, digits, and marks."""
     texts, sizes = [text or " " for text in document.texts], np.maximum(lengths(document), 1)
     characters = np.array([len(text) for text in texts])
-    ends = np.cumsum(characters)
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), dtype="<U1")
+    edges = np.append(0, np.cumsum(characters))
+    points = code_points("".join(texts))
 
     def how_many(marked: Array) -> Array:
-        return np.add.reduceat(marked, ends - characters, dtype=int)
+        return np.diff(np.searchsorted(np.flatnonzero(marked), edges))
 
-    points = codes.view("<u4")
-    first, last = codes[ends - characters], codes[ends - 1]
+    first, last = points[edges[:-1]].view("<U1"), points[edges[1:] - 1].view("<U1")
     return np.column_stack(
         [
             np.log(sizes),
@@ -163,7 +161,7 @@ def _form(document: Document) -> Array:
             how_many((points >= ord("0")) & (points <= ord("9"))) / characters,
             np.log1p(how_many(points == ord("("))),
             np.log1p(how_many(points == ord(","))),
-            how_many(np.isin(points, [ord(mark) for mark in '"“”«»'])) > 0,
+            how_many(np.any([points == ord(mark) for mark in '"“”«»'], axis=0)) > 0,
             np.strings.islower(first),
             ~np.strings.isalpha(first),
             np.strings.isalnum(last),
@@ -189,9 +187,9 @@ def _layout(document: Document, cues: Array) -> Array:
             np.diff(index, append=-1) != 0,
             np.log(np.bincount(index)[index]),
             np.log1p(place - above),
-            cues[above][:, [_CUE[name] for name in _HEADS]] * title[above, None],
+            cues[above][:, [COLUMN[name] for name in _HEADS]] * title[above, None],
             quoted(document),
-            [reports_speech(words) for words in sentence_words(document)],
+            reports_speech(document),
         ]
     )
 
@@ -220,7 +218,7 @@ def _ruling(document: Document, cues: Array) -> Array:
     """The outcome, the distance from the sentence that states it, and who else rules, and how."""
     ruling, count = find_court(document).ruling, len(cues)
     stated = np.zeros((count, 5))
-    may_rule = cues[:, [_CUE["for"], _CUE["against"], _CUE["orders"]]].any(axis=1)
+    may_rule = cues[:, [COLUMN["for"], COLUMN["against"], COLUMN["orders"]]].any(axis=1)
     rows = np.flatnonzero(may_rule & find_court(document).majority)
     for row in {*rows[:_RULINGS_READ], *rows[-_RULINGS_READ:]}:
         found = dispositions(document.sentences[row].text)
@@ -234,19 +232,19 @@ def _ruling(document: Document, cues: Array) -> Array:
         nearness = 1 / np.sqrt(np.maximum(np.abs(steps), 1))
         distance[:] = np.c_[steps == 0, steps > 0, nearness * (steps < 0), nearness * (steps > 0)]
     won, lost = ruling.outcome in ("allow", "mixed"), ruling.outcome == "dismiss"
-    finds_fault = cues[:, _CUE["error"]] * (1 - cues[:, _CUE["no error"]])
-    upholds = np.maximum(cues[:, _CUE["no error"]], cues[:, _CUE["rejects"]])
+    finds_fault = cues[:, COLUMN["error"]] * (1 - cues[:, COLUMN["no error"]])
+    upholds = np.maximum(cues[:, COLUMN["no error"]], cues[:, COLUMN["rejects"]])
     outcome = np.tile([won, lost, ruling.outcome == "mixed"], (count, 1))
     return np.column_stack([stated, distance, outcome, (won - lost) * (finds_fault - upholds)])
 
 
 def _cues_in_context(cues: Array) -> Array:
     """Whether a cue is the first of its kind, and the cues of the sentences before and after."""
-    firsts, nearby = (cues[:, [_CUE[name] for name in names]] for names in (_FIRSTS, _NEARBY))
+    firsts, nearby = (cues[:, [COLUMN[name] for name in names]] for names in (_FIRSTS, _NEARBY))
     padded = np.pad(nearby, ((len(_MEMORY), 1), (0, 0)))
     before = sliding_window_view(padded[:-2], len(_MEMORY), axis=0) @ _MEMORY[::-1]
     after = padded[len(_MEMORY) + 1 :]
-    frames = cues[:, [_CUE["asks"], _CUE["must decide"], _CUE["whether"]]].max(axis=1)
+    frames = cues[:, [COLUMN["asks"], COLUMN["must decide"], COLUMN["whether"]]].max(axis=1)
     question_put = np.full(len(cues), np.log1p(frames.sum()))
     return np.column_stack(
         [firsts / np.maximum(firsts.cumsum(axis=0), 1), before, after, question_put]
@@ -254,18 +252,18 @@ def _cues_in_context(cues: Array) -> Array:
 
 
 def _cohesion(document: Document, topics: Array) -> Array:
-    """Each sentence's likeness to its neighbours, and to the opinion, its opening and its close."""
+    """Each sentence's cosine with its neighbours, and with the opinion, its opening and close."""
     lead = np.flatnonzero(find_court(document).lead & (lengths(document) >= 10))
     weights = np.zeros((len(topics), 3), np.float32)
     for column, rows in enumerate([lead, lead[:10], lead[-10:]]):
         weights[rows, column] = 1
     adjacent = (topics[1:] * topics[:-1]).sum(axis=1)
     return np.column_stack(
-        [np.append(0, adjacent), np.append(adjacent, 0), likeness(topics, weights)]
+        [np.append(0, adjacent), np.append(adjacent, 0), standard_cosines(topics, weights)]
     )
 
 
-def likeness(topics: Array, weights: Array) -> Array:
+def standard_cosines(topics: Array, weights: Array) -> Array:
     """Each sentence's mean cosine with the others under each column of weights, standardised."""
     sums = topics @ (topics.T @ weights) - weights * topics.any(axis=1, keepdims=True)
     return np.asarray((sums - sums.mean(axis=0)) / (sums.std(axis=0) + 1e-6))

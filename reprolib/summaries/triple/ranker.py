@@ -10,7 +10,7 @@ import numpy as np
 from reprolib.arrays import Array
 from reprolib.learning.storage import finite_array, loading, read_arrays, write_arrays
 from reprolib.roles.network import Network, softmax
-from reprolib.summaries.triple.features import BUCKETS, Terms, View, likeness
+from reprolib.summaries.triple.features import BUCKETS, Terms, View, standard_cosines
 from reprolib.text.labels import ROLES
 
 PATH = Path(__file__).with_name("ranker.npz")
@@ -118,14 +118,14 @@ def known_terms(terms: Terms, columns: Array) -> tuple[Array, Array, Array]:
 def in_context(view: View, term_scores: Array) -> Array:
     """The networks' input: the facts, the linear scores, and how these compare within a decision.
 
-    The last columns are a sentence's likeness to the likely Issues, Reasons and Conclusions, since
-    a Reason answers the Issue and a court says its main points more than once.
+    The last columns are a sentence's cosine similarity to the likely Issues, Reasons and
+    Conclusions, since a Reason answers the Issue and a court says its main points more than once.
     """
     standard = (term_scores - term_scores.mean(axis=0)) / (term_scores.std(axis=0) + 1e-3)
     behind_best = term_scores - term_scores.max(axis=0)
     likely = softmax(standard[:, : len(ROLES)], axis=0).astype(np.float32)
-    columns = [view.facts, term_scores, standard, behind_best, likeness(view.topics, likely)]
-    return np.hstack(columns, dtype=np.float32)
+    cosines = standard_cosines(view.topics, likely)
+    return np.hstack([view.facts, term_scores, standard, behind_best, cosines], dtype=np.float32)
 
 
 def scaled(table: Array, scaling: Array) -> Array:

@@ -24,7 +24,7 @@ from reprolib.text.rulings.orders import (
     statements,
 )
 from reprolib.text.rulings.sentence import dispositions, states_ruling
-from reprolib.text.voices import SAYS_DISSENT, quoted
+from reprolib.text.voices import SAYS_DISSENT, marked_as_quoted
 
 # An opinion whose heading is lost usually speaks for others too: it takes three to outvote it.
 _UNNAMED_LEAD = 2.5
@@ -145,7 +145,7 @@ def is_stated(ruling: Ruling) -> bool:
 
 def _own_words(document: Document) -> list[list[Sentence]]:
     """Each opinion without its quotations, notes and annexes. An indent may well hold the order."""
-    is_quoted = quoted(document, by_indent=False)
+    is_quoted = marked_as_quoted(document)
     notes = {index for index, paragraph in enumerate(document.paragraphs) if paragraph.note}
     return [
         [

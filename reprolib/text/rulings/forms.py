@@ -1,12 +1,15 @@
 """Set forms of words: French orders, the European courts', and the last line of an opinion.
 
 The patterns are for the text that ``wording.SIMPLIFICATIONS`` leaves. Text from a PDF can lose the
-space after a word in bold, so that space is optional.
+space after a word in bold, so that space is optional. A French or English form is tried only on a
+text that has one of its capturing groups, so these are plain words, and each branch needs one.
 """
 
+import re
 from typing import Literal
 
 from reprolib.lazy import late_pattern
+from reprolib.text.clues import Clues
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
 # A step is leave to appeal or more time. Relief is what is awarded with no word of who wins.
@@ -28,8 +31,8 @@ _DEGREE = r"(?:(?:très )?partiellement |en partie |donc )?"
 _IS = rf" (?:est|sont|sera|seront|(?:doit|doivent|devrait) (?:donc )?être) {_DEGREE}"
 _ITEM = r"(?:^\W*|[:;,] ?|\bcour |\btribunal |\bque |\d\W{1,3}|\bet )"
 _WOULD = r"(?:d'avis|y a lieu|je propose|il convient) d(?:e |')"
-_WON = "(?:accueilli|accordé|admis)"
-_LOST = "(?:rejeté|(?:déclarée?s? )?irrecevable)"
+_WON = "(accueilli|accordé|admis)"
+_LOST = "(?:(rejeté)|(?:déclarée?s? )?(irrecevable))"
 _HEADLINE = r"^\W*(?:pourvoi|appel|recours|demande|requête)s?(?: incidents?)? "
 _UP_TO = r"(?:(?! qui | qu'| a été )[^;]){0,250}?"
 
@@ -39,74 +42,94 @@ _WHOLE = (
 )
 _JUDGMENT_FOR = (
     r"(?:^(?:[^,]{0,40}, |accordingly |\W*\w\W+)?(?:(?:there (?:will|shall|must)(?: \w+)? be"
-    r"|(?:i|we)(?: \w+)? (?:g[ia]ve|grant|enter|award)(?:ed)?)(?: \w+)? (?:summary)?judge?ment"
-    r"|(?:(?:summary|default )?judge?ment|decision)s? (?:is|will be|shall be)(?: \w+)?"
-    r" (?:entered|given|granted))|(?:shall|is directed to) enter (?:\w+ )?judgment"
-    r"|order and decision will be entered) (?:for|to|in favou?r of) (?:the )?"
+    r"|(?:i|we)(?: \w+)? (?:g[ia]ve|grant|enter|award)(?:ed)?)(?: \w+)? (?:summary)?(judg)e?ment"
+    r"|(?:(?:summary|default )?(judg)e?ment|(decision))s? (?:is|will be|shall be)(?: \w+)?"
+    r" (?:entered|given|granted))|(?:shall|is directed to) enter (?:\w+ )?(judgment)"
+    r"|order and (decision) will be entered) (?:for|to|in favou?r of) (?:the )?"
 )
 _ONE_OF_SEVERAL = "(?:first|second|third|other|remaining)"
 _ORDERED = r"(?:is|are) (?:\w+ )?(?:ordered|directed)"
 _WE = r"\b(?:i|we|th(?:e|is) court)(?: (?:will|would|\w+ly|therefore|thus|hereby))*"
 
-MAY_BE_FRENCH = late_pattern(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
-FRENCH: tuple[Form, ...] = (
-    ("appeal", "allow", rf"(?:\baccueille(?:rais)?|{_WOULD}accueillir) ?{_DEGREE}{_APPEAL}"),
-    ("appeal", "dismiss", rf"(?:rejette(?:rais)?|{_WOULD}rejeter),? ?{_APPEAL}"),
+_MAY_BE_FRENCH = late_pattern(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
+_FRENCH: tuple[Form, ...] = (
+    ("appeal", "allow", rf"(?:\b(accueille)(?:rais)?|{_WOULD}(accueillir)) ?{_DEGREE}{_APPEAL}"),
+    ("appeal", "dismiss", rf"(?:(rejette)(?:rais)?|{_WOULD}(rejeter)),? ?{_APPEAL}"),
     ("appeal", "allow", rf"{_ITEM}{_APPEAL}{_UP_TO}{_IS}{_WON}|{_HEADLINE}{_WON}"),
     ("appeal", "dismiss", rf"{_ITEM}{_APPEAL}{_UP_TO}{_IS}{_LOST}|{_HEADLINE}{_LOST}"),
-    ("appeal", "dismiss", rf"{_ITEM}{_APPEAL}{_UP_TO} (?:n'est|ne sont) pas admis"),
-    ("appeal", "allow", r"casse ?et ?annule|(?:^|: ?)(?:casse|annule)(?=,| l'arrêt| le jugement)"),
-    ("appeal", "allow", rf"^\W*article \w+ ?: [^;]{{0,60}}?{_DECISION}.{{0,600}}?{_IS}annulé"),
-    ("decision", "allow", rf"{_ITEM}(?:infirme|réforme|met à néant)\b(?=[^;]{{0,60}}?{_DECISION})"),
-    ("decision", "dismiss", rf"{_ITEM}confirme\b(?=[^;]{{0,60}}?{_DECISION})"),
-    ("application", "allow", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_WON}|^accueille {_DEGREE}{_SUIT}"),
-    ("application", "dismiss", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_LOST}|^rejette {_SUIT}"),
-    ("relief", "allow", r"^\W*article 1er ?: .*est (?:condamnée? à|déchargé|suspendu|sursis à l')"),
-    ("verdict", "unknown", r"déclare [^;]{1,60} coupable"),
+    ("appeal", "dismiss", rf"{_ITEM}{_APPEAL}{_UP_TO} (?:n'est|ne sont) (pas admis)"),
+    ("appeal", "allow", r"casse ?et ?(annule)|(?:^|: ?)(casse|annule)(?=,| l'arrêt| le jugement)"),
+    ("appeal", "allow", rf"^\W*article \w+ ?: [^;]{{0,60}}?{_DECISION}.{{0,600}}?{_IS}(annulé)"),
+    ("decision", "allow", rf"{_ITEM}(infirme|réforme|met à néant)\b(?=[^;]{{0,60}}?{_DECISION})"),
+    ("decision", "dismiss", rf"{_ITEM}(confirme)\b(?=[^;]{{0,60}}?{_DECISION})"),
+    ("application", "allow", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_WON}|^(accueille) {_DEGREE}{_SUIT}"),
+    ("application", "dismiss", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_LOST}|^(rejette) {_SUIT}"),
+    (
+        "relief",
+        "allow",
+        r"^\W*(article 1er) ?: .*est (?:condamnée? à|déchargé|suspendu|sursis à l')",
+    ),
+    ("verdict", "unknown", r"déclare [^;]{1,60} (coupable)"),
 )
-ENGLISH: tuple[Form, ...] = (
-    ("decision", "allow", rf"{_ALONE}(?:reversed|vacated){_WHOLE}"),
-    ("decision", "dismiss", rf"{_ALONE}affirmed{_WHOLE}"),
+_ENGLISH: tuple[Form, ...] = (
+    ("decision", "allow", rf"{_ALONE}(reversed|vacated){_WHOLE}"),
+    ("decision", "dismiss", rf"{_ALONE}(affirmed){_WHOLE}"),
     ("application", "allow", rf"{_JUDGMENT_FOR}(?:plaintiff|claimant|petitioner|applicant)"),
     ("application", "dismiss", rf"{_JUDGMENT_FOR}(?:defendant|respondent)"),
     (
         "application",
         "allow",
-        r"^\W*allowed\W*$|\brule(?: nisi)? is (?:\w+ )?(?:made abs|confirmed)",
+        r"^\W*(allowed)\W*$|\brule(?: nisi)? is (?:\w+ )?(made abs|confirmed)",
     ),
-    ("application", "dismiss", r"^\W*dismissed\W*$|\brule(?: nisi)? (?:is )?(?:\w+ )?discharged"),
-    ("application", "dismiss", r"order of dismissal\b[^;]{0,60} will be entered"),
-    ("application", "allow", rf"{_WE} (?:makes?|grants?) the (?:orders?|relief|declar\w+) sought"),
-    ("application", "dismiss", rf"{_WE} declines? to (?:make|grant) the (?:order|relief|declar)"),
+    (
+        "application",
+        "dismiss",
+        r"^\W*(dismissed)\W*$|\brule(?: nisi)? (?:is )?(?:\w+ )?(discharged)",
+    ),
+    ("application", "dismiss", r"(order of dismissal)\b[^;]{0,60} will be entered"),
+    (
+        "application",
+        "allow",
+        rf"{_WE} (?:makes?|grants?) the (?:orders?|relief|declar\w+) (sought)",
+    ),
+    ("application", "dismiss", rf"{_WE} (decline)s? to (?:make|grant) the (?:order|relief|declar)"),
     (
         "appeal",
         "allow",
-        r"\b(?:order|declaration) of (?:\w+ )?invalidity\b[^;]{0,300} is confirmed",
+        r"\b(?:order|declaration) of (?:\w+ )?(invalidity)\b[^;]{0,300} is confirmed",
     ),
-    ("ground", "dismiss", rf"\b{_ONE_OF_SEVERAL} grounds? (?:is|are) dismissed"),
+    ("ground", "dismiss", rf"\b{_ONE_OF_SEVERAL} grounds? (?:is|are) (dismissed)"),
     (
         "relief",
         "allow",
-        rf"{_WE} remands?\b|\b(?:matter|case|cause) (?:is|will be) (?:\w+ )?rem(?:and|itt)ed",
-    ),
-    (
-        "relief",
-        "allow",
-        rf"{_WE} issues? (?:a|the) writ|\bwrit of \w+ is (?:\w+ )?(?:issued|granted)",
+        rf"{_WE} (remand)s?\b|\b(?:matter|case|cause) (?:is|will be) (?:\w+ )?(remanded|remitted)",
     ),
     (
         "relief",
         "allow",
-        r"\b(?:is|are) (?:hereby )?declared\b[^;]{0,300}\b(?:invalid|unlawful|uncon)",
+        rf"{_WE} issues? (?:a|the) (writ)|\b(writ) of \w+ is (?:\w+ )?(?:issued|granted)",
     ),
-    ("relief", "allow", r"\b(?:be|is|are) (?:released|enlarged) on (?:\w+ )?bail\b"),
-    ("relief", "allow", r"^\W*(?:\w\W+)?the (?:\w+ )?defendants? (?:is|are) (?:\w+ )?liable"),
-    ("relief", "dismiss", rf"{_WE} sustains? [^;]{{0,50}}?(?:determination|deficiency|penalty)"),
-    ("relief", "allow", rf"\b(?:defendant|respondent)s? {_ORDERED} to pay\b(?![^;]*costs)"),
-    ("relief", "allow", r"\b(?:claimant|plaintiff)s? (?:is|are) (?:\w+ )?awarded\b(?![^;]*costs)"),
-    ("relief", "allow", rf"{_WE} awards? (?:the )?(?:claimant|plaintiff)\b(?![^;]*costs)"),
-    ("relief", "allow", r"\bjudgment is (?:\w+ )?(?:granted|entered) against the (?:\w+ )?defend"),
-    ("verdict", "unknown", rf"{_WE} finds? [^;]{{1,60}} guilty\b"),
+    (
+        "relief",
+        "allow",
+        r"\b(?:is|are) (?:hereby )?(declared)\b[^;]{0,300}\b(?:invalid|unlawful|uncon)",
+    ),
+    ("relief", "allow", r"\b(?:be|is|are) (?:released|enlarged) on (?:\w+ )?(bail)\b"),
+    ("relief", "allow", r"^\W*(?:\w\W+)?the (?:\w+ )?defendants? (?:is|are) (?:\w+ )?(liable)"),
+    ("relief", "dismiss", rf"{_WE} (sustain)s? [^;]{{0,50}}?(?:determination|deficiency|penalty)"),
+    ("relief", "allow", rf"\b(?:defendant|respondent)s? {_ORDERED} (to pay)\b(?![^;]*costs)"),
+    (
+        "relief",
+        "allow",
+        r"\b(?:claimant|plaintiff)s? (?:is|are) (?:\w+ )?(awarded)\b(?![^;]*costs)",
+    ),
+    ("relief", "allow", rf"{_WE} (award)s? (?:the )?(?:claimant|plaintiff)\b(?![^;]*costs)"),
+    (
+        "relief",
+        "allow",
+        r"\b(judgment is) (?:\w+ )?(?:granted|entered) against the (?:\w+ )?defend",
+    ),
+    ("verdict", "unknown", rf"{_WE} finds? [^;]{{1,60}} (guilty)\b"),
 )
 
 _SAYS = r"\b(?:dit|déclare|disons|déclarons|dire|déclarer|juge|est|sont)\b"
@@ -119,7 +142,7 @@ _VIOLATION = r"(?:violation|breach)\b"
 _VERB_FIRST = r"(?:^\W*|[:;,] |\d\W{1,3}|hereby )"
 
 # These count only in the order itself. Elsewhere they recount, or settle one point among many.
-IN_ORDER: tuple[Form, ...] = (
+_IN_ORDER: tuple[Form, ...] = (
     ("application", "allow", _FOUNDED),
     ("application", "dismiss", _UNFOUNDED),
     ("application", "allow", rf"(?:accueille|accorde|admet) ?{_DEGREE}(?:{_CLAIM}|{_APPEAL})"),
@@ -154,6 +177,8 @@ IN_ORDER: tuple[Form, ...] = (
         rf"{_VERB_FIRST}dismisses the (?:remainder of the )?(?:action|appl)",
     ),
 )
+_ANYWHERE = (*_FRENCH, *_ENGLISH)
+_CLUES = Clues(*("|".join(re.findall(r"\(([\w |]+)\)", form[2])) for form in _ANYWHERE))
 # The order of a court that only answers a question.
 ANSWERS = late_pattern(r"(?i)hereby rules\b|dit pour droit\s*:|rend l['’]avis suivant")
 
@@ -176,3 +201,10 @@ RECITED = late_pattern(
     r"\b(?:si|qui|qu'il|qu'elle|demande(?= (?:que|à|au) )|soutient|a été|attaqué|if)\b[^:;]{0,60}$"
     r"|«[^»]*$"
 )
+
+
+def possible(text: str, *, in_order: bool) -> list[Form]:
+    """The forms that are worth trying on a simplified sentence."""
+    found = _CLUES.found(text)
+    tried = [_ANYWHERE[i] for i in found if i >= len(_FRENCH) or _MAY_BE_FRENCH.search(text)]
+    return [*tried, *_IN_ORDER] if in_order else tried

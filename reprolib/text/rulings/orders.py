@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reprolib.lazy import late_pattern
 from reprolib.text.document import Sentence
-from reprolib.text.reasons import OPENS_ORDER
+from reprolib.text.reasons import opens_order
 from reprolib.text.rulings import forms, wording
 from reprolib.text.rulings.forms import Outcome
 from reprolib.text.rulings.movers import is_against_claim, is_dispositive, opens_with_defence
@@ -127,7 +127,7 @@ def _operative_part(sentences: Sequence[Sentence]) -> int | None:
     """Where "PAR CES MOTIFS" or its like opens the order. Early on, it opens another court's."""
     for position in reversed(range(max(0, len(sentences) // 3 - 10), len(sentences))):
         text = sentences[position].text
-        if OPENS_ORDER.search(text) or _FIRST_ARTICLE.match(text):
+        if opens_order(text) or _FIRST_ARTICLE.match(text):
             return position
     return None
 
@@ -159,7 +159,7 @@ def _all_statements(
     for position, text in enumerate(with_lead_ins(" ".join(s.text.split()) for s in sentences)):
         if position < resumes:
             continue
-        if substitute := _SUBSTITUTES.search(text):
+        if substitute := ":" in text and _SUBSTITUTES.search(text):
             text = text[: substitute.end()]
         found = dispositions(text, in_order=in_order)
         if substitute and any(each.voice == "own" for each in found):

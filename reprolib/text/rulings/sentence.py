@@ -57,11 +57,10 @@ def dispositions(sentence: str, *, in_order: bool = False) -> list[Disposition]:
     >>> dispositions("The Court of Appeal dismissed her appeal.")[0].voice
     'recited'
     """
-    lowered = sentence.lower()
-    if not (in_order or wording.ANY_VERB.search(lowered)):
+    if not (in_order or wording.ANY_VERB.found(sentence)):
         return []
-    text = _simplified(lowered)
-    found = [*_active(text), *_passive(text)]
+    text = _simplified(sentence.lower())
+    found = [*_active(text), *(_passive(text) if wording.PASSIVE_VERB.search(text) else ())]
     if in_order:  # every order dismisses "the remainder of the claim for just satisfaction"
         found = [each for each in found if "satisfaction" not in each.named]
     return [*found, *_set_forms(text, in_order=in_order)]
@@ -99,8 +98,9 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
 
 def _simplified(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
-    for pattern, replacement in wording.SIMPLIFICATIONS:
-        text = pattern.sub(replacement, text)
+    for clue, pattern, replacement in wording.SIMPLIFICATIONS:
+        if clue in text:
+            text = pattern.sub(replacement, text)
     return text.strip()
 
 
@@ -189,12 +189,7 @@ def _grammatical_subject(before: str) -> re.Match[str] | None:
 
 def _set_forms(text: str, *, in_order: bool) -> Iterator[Disposition]:
     """As in "REVERSED and REMANDED", "CASSE ET ANNULE", "REJETTE le pourvoi"."""
-    french = forms.FRENCH if forms.MAY_BE_FRENCH.search(text) else ()
-    for subject, outcome, pattern in (
-        *french,
-        *forms.ENGLISH,
-        *(forms.IN_ORDER if in_order else ()),
-    ):
+    for subject, outcome, pattern in forms.possible(text, in_order=in_order):
         for found in islice(re.finditer(pattern, text), _MOST_VERBS):
             before, after = _around(text, found)
             clause = found[0] + after.partition(";")[0]

@@ -1,40 +1,39 @@
 """The words in which courts rule, as patterns over lower-cased text with single spaces."""
 
 from reprolib.lazy import late_pattern
+from reprolib.text.clues import Clues
 from reprolib.text.voices import ARGUES, ARGUMENT_STEM, DECIDED
 
-# A cheap first look, which most sentences fail.
-ANY_VERB = late_pattern(
-    "allow|dismiss|affi?rm|revers|vacat|uph[eo]ld|grant|den[iy]|refus|reject|aside|quash|confirm"
-    "|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment (?:for|to|in|is)|struck"
-    "|accordé|admis|irrecev|réform|néant|enter|sought|declin|remand|remitted|writ |declared|bail"
-    "|liable|award|to pay|condamn|sustain|guilty|coupable|absolute|discharged"
+ANY_VERB = Clues(
+    "allow|dismiss|affirm|affrm|revers|vacat|uphold|upheld|grant|deni|deny|refus|reject|aside"
+    "|quash|confirm|overturn|recall|fail|succeed|rejet|casse|accueill|infirm|annul|ment for|ment to"
+    "|ment in|ment is|struck|accordé|admis|irrecev|réform|néant|enter|sought|declin|remand|remitted"
+    "|writ |declared|bail|liable|award|to pay|condamn|sustain|guilty|coupable|absolute|discharged"
 )
-# Applied in order. Afterwards "appeal" is always an appeal that a court can rule on.
-SIMPLIFICATIONS = (
-    (late_pattern(r"(?:^|(?<=: ))[a-h]\. |[*_\\]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]"), ""),
-    (late_pattern(r"\bcross[ ‑–-]?appeal"), "crossappeal"),
-    (late_pattern(r"\bcourts? of (?:criminal |civil |special )?appeal(?:'?s)?\b"), "lowercourt"),
-    (late_pattern(r"\b(?:appeals?|appellate) (?:court|tribunal|division)s?(?:'s)?"), "lowercourt"),
-    (late_pattern(r"\baffrm"), "affirm"),  # a ligature that a PDF lost
-    (late_pattern(r"\bbe,? and (?:the same |it |they )?(?:hereby )?(is|are)\b,?"), r"\1"),
-    (late_pattern(r"\breviewed and (?=set)"), ""),
-    (late_pattern(r"\ban order of (?:certiorari|mandamus)"), "the relief"),
-    (late_pattern(r"\bstruck (?:out|(?:off|from) the roll)"), "dismissed"),
-    (late_pattern(r"\b(?:special )?leave to appeal"), "permission"),
-    (late_pattern(r"\bsummary judge?ment"), "summaryjudgment"),
-    (
-        late_pattern(r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal"),
-        r"\1",
-    ),
-    (late_pattern(r"\b(?:motion|application)s? to (?:dismiss|strike out)"), "defencemotion motion"),
-    (late_pattern(r"\bspecial pleas?"), "defenceplea motion"),
-    (late_pattern(r"\bmotions? to (?:vacate|quash|set aside|reverse)"), "motion"),
-    (late_pattern(r"\bon appeal\b|\beven if\b|\bif only\b"), ""),
-    (late_pattern(r"\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)"), ""),
-    (late_pattern(r"\b(?:mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\."), lambda short: short[0][:-1]),
-    (late_pattern(r"  +"), " "),
+# A literal that every match has, the pattern and its replacement. They are applied in order, and
+# afterwards "appeal" is always an appeal that a court can rule on.
+_SIMPLIFICATIONS = (
+    ("", r"(?:^|(?<=: ))[a-h]\. |[*_\\]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]", ""),
+    ("cross", r"\bcross[ ‑–-]?appeal", "crossappeal"),
+    ("court", r"\bcourts? of (?:criminal |civil |special )?appeal(?:'?s)?\b", "lowercourt"),
+    ("appe", r"\b(?:appeals?|appellate) (?:court|tribunal|division)s?(?:'s)?", "lowercourt"),
+    ("affrm", r"\baffrm", "affirm"),  # a ligature that a PDF lost
+    (" and ", r"\bbe,? and (?:the same |it |they )?(?:hereby )?(is|are)\b,?", r"\1"),
+    ("reviewed", r"\breviewed and (?=set)", ""),
+    ("an order of", r"\ban order of (?:certiorari|mandamus)", "the relief"),
+    ("struck", r"\bstruck (?:out|(?:off|from) the roll)", "dismissed"),
+    ("leave", r"\b(?:special )?leave to appeal", "permission"),
+    ("summary", r"\bsummary judge?ment", "summaryjudgment"),
+    (" appeal", r"\b(permission|rights?|grounds?|notice|costs) (?:to|of)(?: th\w+)? appeal", r"\1"),
+    (" to ", r"\b(?:motion|application)s? to (?:dismiss|strike out)", "defencemotion motion"),
+    ("special", r"\bspecial pleas?", "defenceplea motion"),
+    ("motion", r"\bmotions? to (?:vacate|quash|set aside|reverse)", "motion"),
+    ("", r"\b(?:on appeal|even if|if only)\b", ""),
+    ("if ", r"\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)", ""),
+    (".", r"\b(mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\.", r"\1"),
+    ("  ", r"  +", " "),
 )
+SIMPLIFICATIONS = [(clue, late_pattern(old), new) for clue, old, new in _SIMPLIFICATIONS]
 
 # What is ruled on, and the verbs that go with it.
 _REQUEST = (
@@ -96,14 +95,18 @@ _ADVERB = (
 )
 _ADVERBS = rf"(?:,? {_ADVERB}\b,?|, [^,;]{{1,60}},){{0,4}}"
 _MODAL = r"(?:must|should|will|shall|would|could|might|may|cannot|can|ought to|does|do)"
+_PARTICIPLE = (
+    "allowed|dismissed|granted|denied|refused|rejected|upheld|affirmed|confirmed|reversed|vacated"
+    "|quashed|overturned|recalled|set aside"
+)
+PASSIVE_VERB = late_pattern(rf" (?:{_PARTICIPLE}|fails?|succeeds?)\b(?! to (?!th|a ))")
 # "... must therefore be dismissed", "... fails". Not "is allowed to", nor "fails to".
 PASSIVE = late_pattern(
     rf"(?: (?P<auxiliary>(?:{_MODAL}|(?:ha(?:s|ve)|falls?|deserves?|(?:is"
     rf"|are){_ADVERBS} (?:liable|due)){_ADVERBS} to)"
     rf"{_ADVERBS} (?:be|stand|have been)|is|are|be|was|were|stands?|ha(?:s|ve) been))?"
     rf"(?(auxiliary){_ADVERBS}|(?: (?:partly|partially))?)"
-    r" (?P<participle>allowed|dismissed|granted|denied|refused|rejected|upheld|affirmed|confirmed"
-    r"|reversed|vacated|quashed|overturned|recalled|set aside)\b(?! to (?!th|a ))"
+    rf" (?P<participle>{_PARTICIPLE})\b(?! to (?!th|a ))"
     rf"|(?: (?P<modal>{_MODAL}))?{_ADVERBS} (?P<intransitive>fails?|succeeds?)\b(?! to (?!th))"
 )
 # The noun nearest the verb, unless a preposition makes it part of an earlier one's description.
