@@ -18,23 +18,24 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _ITEMS_A_TASK = 4
-_WITHOUT_WORKERS = 8  # items; so few are quicker in this process
+_FEWEST_FOR_WORKERS = 9  # items; fewer are quicker in this process
 _CLUSTER_ROUND = 64  # tasks
 
 
 def in_workers(function: Callable[[T], R], items: Iterator[T]) -> Iterator[R]:
-    """``map(function, items)``, in order. Items are drawn only as results are taken."""
-    on_cluster = os.environ.get("REPROLIB_SCHEDULER")
-    if not on_cluster:  # these also load the models, which forked workers then share
-        yield from map(function, islice(items, _WITHOUT_WORKERS))
+    """``map(function, items)``, in order. Items are drawn only a little ahead of the results."""
+    first = list(islice(items, _FEWEST_FOR_WORKERS))
+    items = chain(first, items)
     tasks = iter(lambda: list(islice(items, _ITEMS_A_TASK)), [])
     work = partial(_each, function)
-    if on_cluster:
+    if os.environ.get("REPROLIB_SCHEDULER"):
         while some := list(islice(tasks, _CLUSTER_ROUND)):
             yield from chain.from_iterable(parallel_stream(work, some))
-    elif first := next(tasks, None):
-        spread = map if jobs() == 1 else _in_processes
-        yield from chain.from_iterable(spread(work, chain([first], tasks)))
+    elif len(first) < _FEWEST_FOR_WORKERS or jobs() == 1:
+        yield from map(function, items)
+    else:
+        yield function(next(items))  # this loads the models, which forked workers then share
+        yield from chain.from_iterable(_in_processes(work, tasks))
 
 
 def _each(function: Callable[[T], R], items: list[T]) -> list[R]:
