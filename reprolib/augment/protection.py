@@ -15,7 +15,7 @@ from reprolib.augment import references
 from reprolib.augment.characters import CURRENCIES, SIGN, SPACE, character_kinds, gap_kinds
 from reprolib.augment.lexicon import Lexicon
 from reprolib.errors import InputError
-from reprolib.text import WORD, Span, guess_language
+from reprolib.text import Span, guess_language, word_pattern
 from reprolib.text.tokens import Tokens, fold, tokenize
 
 MAX_TERMS = 100_000
@@ -49,7 +49,7 @@ class Protection:
         if len(listed) > MAX_TERMS:
             raise InputError(f"there are more protected terms than the limit of {MAX_TERMS:,}")
         for term in listed:
-            if not WORD.search(term):
+            if not word_pattern().search(term):
                 raise InputError(f"the protected term {term!r} has no letter or digit")
         object.__setattr__(self, "terms", listed)
         object.__setattr__(self, "builtin", builtin)
@@ -168,7 +168,7 @@ def read_terms(path: str | Path) -> list[str]:
     lines = [_COMMENT.sub("", line.strip()) for line in read_text(path).splitlines()]
     lines = [re.sub(r"^\d+[.)]\s+(?=\D)", "", line) for line in lines]
     parts = [part for line in lines for part in (line, *_TERM_SEPARATOR.split(line))]
-    terms = [term for term in dict.fromkeys(part.strip() for part in parts) if WORD.search(term)]
+    terms = list(filter(word_pattern().search, dict.fromkeys(map(str.strip, parts))))
     if not 0 < len(terms) <= MAX_TERMS:
         raise InputError(f"{path}: holds {len(terms):,} terms; it needs from 1 to {MAX_TERMS:,}")
     return terms

@@ -12,6 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from reprolib.lazy import late_pattern
 from reprolib.readers.files import ZIP, decode
 from reprolib.text import Document, Opinion
 
@@ -45,34 +46,34 @@ _DATE = (
     r"\d{4}-\d\d-\d\d|\d{1,2}(?:st|nd|rd|th|er)? [^\W\d]{3,9}\.?,? \d{4}"
     r"|[A-Za-z]{3,9}\.? \d{1,2},? \d{4}|\d\d?/\d\d?/\d{4}"
 )
-_CITATION = re.compile(
+_CITATION = late_pattern(
     r"\[\d{4}\] (?!(?:AC|QB|KB|WLR|SCR|ICR|IRLR|ECR)\b)(?P<a>[A-Z]{2,8}[a-z]{0,4})"
     r"(?: Civ| Crim)? \d+(?: \([A-Z][A-Za-z]+\))?|\b\d{4} CanLII \d+ \((?P<b>[A-Z ]+)\)"
     r"|\b(?:19|20)\d\d (?!WL|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
     r"(?:(?P<c>[A-Z]{3,7})|[A-Z]{2}(?: App(?: \(\w+\))?)?) \d+(?:-U)?\b|ECLI(?::[A-Z0-9.]+){4}"
 )
-_OWN_CITATION = re.compile(
+_OWN_CITATION = late_pattern(
     r"(?i)(?:(?P<label>(?:medium )?neutral citation(?: number| no\.?)?|référence neutre)\W*"
     r"|(?:citation|référence) ?:.{0,200}?|\w+ term )?"
 )
-_OWN_DATE = re.compile(
+_OWN_DATE = late_pattern(
     r"(?i)(?:judgment (?:given|delivered|date)|date(?: of (?:judgment|decision))?|decided|delivered"
     rf"|decision date|(?:opinion )?filed|date du jugement)(?: on)? ?:? ?({_DATE})\.?"
 )
-_OWN_COURT = re.compile(
+_OWN_COURT = late_pattern(
     r"(?:IN THE|In the) (?=.*(?i:court|tribunal))(?!(?i:matter))[^.,:]{8,90}(?<! OF)(?<! of)"
     r"|(?:THE )?(?:SUPREME|HIGH|FEDERAL|CONSTITUTIONAL) COURT OF [A-Z ]{4,40}"
     r"|COUR SUPRÊME DU CANADA"
 )
-_VERSUS = re.compile(r"\S (?:vs?\.?|c\.|versus) \S|^(?:In re|Re|Reference re|Renvoi|CASE OF) ")
-_BELOW = re.compile(r"(?i)\b(?:appeal|certiorari|review) (?:from|to)\b|\ben appel d|\bbelow\b")
-_OTHER_CASES = re.compile(
+_VERSUS = late_pattern(r"\S (?:vs?\.?|c\.|versus) \S|^(?:In re|Re|Reference re|Renvoi|CASE OF) ")
+_BELOW = late_pattern(r"(?i)\b(?:appeal|certiorari|review) (?:from|to)\b|\ben appel d|\bbelow\b")
+_OTHER_CASES = late_pattern(
     r"(?i)\b(?:cited|referred to|considered|applied|followed|authorities|jurisprudence|see|related"
     r"|under appeal|history|cases?:|cited by)(?!\w)"
 )
-_NOTICE = re.compile(r"(?i)court ordered|\bpubli(?:sh|cation)|reporting restriction|^notice\b")
-_NO_PARTY = re.compile(r"(?i)\d|court|judgment|before|syllabus|opinion|certiorari|appeal|:")
-_DOCKET = re.compile(r", (?:Misc\. |Case )?Nos?\. ")
+_NOTICE = late_pattern(r"(?i)court ordered|\bpubli(?:sh|cation)|reporting restriction|^notice\b")
+_NO_PARTY = late_pattern(r"(?i)\d|court|judgment|before|syllabus|opinion|certiorari|appeal|:")
+_DOCKET = late_pattern(r", (?:Misc\. |Case )?Nos?\. ")
 _JUDGE = r"(?i:(?:(?:Lord|Lady|Mrs?\.?|Ms\.?) Justice|Lord|Lady|Sir|Dame) )"
 _COVER = 3000
 _HEAD = 200_000

@@ -4,10 +4,9 @@ from reprolib.text.document import Document, Opinion, Sentence, Span, label_span
 from reprolib.text.languages import check_language, guess_language, other_language
 from reprolib.text.paragraphs import Paragraph, split_paragraphs
 from reprolib.text.sentences import split_sentences
-from reprolib.text.tokens import WORD, duplicate_key, lemma, stem, stop_words, words
+from reprolib.text.tokens import duplicate_key, lemma, stem, stop_words, word_pattern, words
 
 __all__ = [
-    "WORD",
     "Document",
     "Opinion",
     "Paragraph",
@@ -23,5 +22,6 @@ __all__ = [
     "split_sentences",
     "stem",
     "stop_words",
+    "word_pattern",
     "words",
 ]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, Opinion
 from reprolib.text.furniture import Abridged, find_furniture
 from reprolib.text.tokens import words
@@ -75,7 +76,7 @@ _STYLES = (
     r"(?=\s+(?:(?:\[?\d{1,3}[.\]]|¶ ?1)\s+[A-Z]|(?i:introduction|table of contents)))",
     r"(?P<judge>PER CURIAM|Per Curiam)(?:[.:]|" + _END + ")",
 )
-_HEADINGS = tuple(re.compile(style) for style in _STYLES)
+_HEADINGS = tuple(map(late_pattern, _STYLES))
 _LINE_START = re.compile(
     r"[\r\n][ \t\xa0*#_]{0,80}(?:(?:\[\d{1,4}\]"
     r"|\[[A-Z]{6,12}\]|(?:¶ ?)?\d{1,4}\.?)[ \t\xa0]{1,40})?(?=[A-ZÀ-Þ])"
@@ -88,46 +89,46 @@ _MAY_HEAD = re.compile(
     rf"|(?:(?:[A-ZÀ-Þ]\S*|and|et|de|van) ){{1,9}}(?:{_SUFFIX}|Judge|Justice)"
 )
 # Text taken from a PDF can run a heading on from the line before it.
-_RUN_ON = re.compile(
+_RUN_ON = late_pattern(
     rf"(?:LORD|LADY) [A-Z -]{{3,40}}(?::|\((?i:with whom|dissenting))|{_SEPARATE} (?:OF|DE|DU|COMM)"
     r"|JUSTICE [\w'’ ]{3,40} delivered the opinion"
 )
 _FROM_CAPITALS = re.compile(r"[A-Z][A-Z]{3}.*")  # where that can be, and far quicker to find
 # Where a text has lost its line breaks, any sentence or any title may start a heading.
-_IN_ONE_LINE = re.compile(
+_IN_ONE_LINE = late_pattern(
     rf"(?:[.?!][\"”]?|delivered by) +(?:\[?\d{{1,4}}[.\]]? )?| (?={_TITLE}|{_UPPER_TITLE})"
 )
-_NOT_A_JUDGE = re.compile(
+_NOT_A_JUDGE = late_pattern(
     r"(?i:per (?!curiam)|before\b|coram\b|present\b|see\b|in\b|held\b|cor\b|as\b|by\b)"
     r"|(?:Concurring|Dissenting),"
     r"|(?i:schedule|appendix|annex|exhibit|part|section)\b"
     r"|(?:THE )?LORD (?:ADVOCATE|ORDINARY)"
 )
-_PROSE = re.compile(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED|agree)\b")
-_ONLY_AGREES = re.compile(r".{0,150}\bagree\b.{0,80}", re.DOTALL)
-_DELIVERED_FOR = re.compile(
+_PROSE = late_pattern(r"\b[a-zß-ÿ]{2,}[^\r\n]{0,40}[.;]|\b(?:AFFIRMED|REVERSED|DISMISSED|agree)\b")
+_ONLY_AGREES = late_pattern(r"(?s).{0,150}\bagree\b.{0,80}")
+_DELIVERED_FOR = late_pattern(
     r"The (?:judgment|reasons) of (.{1,250}?) w(?:as|ere) delivered by\W*\d*\W*$"
 )
-_DISSENT = re.compile(r"dissent|dissident", re.IGNORECASE)
+_DISSENT = late_pattern(r"(?i)dissent|dissident")
 _OFFICES = frozenset(
     words("""lord lady sir dame baroness viscount mr mrs ms madam justice chief judge the la le juge
     jr sr j jj ja jc cj lj ljj scj jsc psc dpsc p c a dbe cbe obe master president chancellor""")
 )
-_CONCURRENCE = re.compile(
+_CONCURRENCE = late_pattern(
     r"^[^(]*(?<!J)(?:[,.]\s*\(?|\s\(|(?<=[A-Z]{3}) )(?:specially )?concurring(?! *\w+ J)"
     r"|^(?:JOINT |PARTLY )*(?i:concurr|separate opinion|opinion (?:conc|sép))"
 )
 # A law report's "Held (Ash and Elm JJ. dissenting):" and "Appeal allowed, Ash J. dissenting."
-_REPORTED_DISSENT = re.compile(
+_REPORTED_DISSENT = late_pattern(
     r"(?m)^\W{0,3}(?:Held\W{1,4}|Appeals? (?:allowed|dismissed)[a-z ]{0,40}, )"
     r"([^()\n:]{3,150}?J\.) dissenting"
 )
 # "Ash and Elm, JJ., concur.", which closes an American opinion.
-VOTES = re.compile(
+VOTES = late_pattern(
     r"(?:[A-Z][^\n]{0,150}?\bJJ?\. ?,? (?:all )?(?i:concur(?:s|red)?)\b|(?:WE )?CONCUR:"
     r"|ALL (?:\w+ )?CONCUR\b)"
 )
-_FIRST_PARAGRAPH = re.compile(r"(?m)^\W{0,3}1[.\]}\s]")
+_FIRST_PARAGRAPH = late_pattern(r"(?m)^\W{0,3}1[.\]}\s]")
 _LONGEST_FRONT_MATTER = 4000
 
 

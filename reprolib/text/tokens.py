@@ -5,19 +5,16 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import regex
-
-if TYPE_CHECKING:  # NumPy is loaded only for offsets, so that commands start quickly
+if TYPE_CHECKING:  # most texts need neither NumPy nor regex, and commands start sooner without
     from reprolib.arrays import Array
 
 # Letters keep their combining marks, and scripts written without spaces count by character.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
-WORD = regex.compile(rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1)
+_WORD = rf"(?:{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+)"
 # General punctuation parts words, as the "?" does that it becomes in Latin-1.
 _BEYOND_LATIN_1 = re.compile("[^\0-\xff\u2000-\u206f]")
 _LOWER_OR_BLANK = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(256)))
 _SOFT_HYPHEN = "\xad"
-_REJOINED_WORD = rf"(?:{WORD.pattern})(?:{_SOFT_HYPHEN}(?:{WORD.pattern}))*"
 SPACED_SCRIPTS_END = 0x2E80  # no script before this code point is written without spaces
 
 _STOP_WORDS = {
@@ -37,6 +34,15 @@ _STOP_WORDS = {
 }
 
 
+@cache
+def word_pattern(*, rejoined: bool = False) -> re.Pattern[str]:
+    """A word or number in any script. ``rejoined`` takes it on across soft hyphens."""
+    import regex
+
+    pattern = f"{_WORD}(?:{_SOFT_HYPHEN}{_WORD})*" if rejoined else _WORD
+    return regex.compile(pattern, regex.V1)  # type: ignore[no-any-return]
+
+
 def words(text: str) -> list[str]:
     """The lower-cased words and numbers of a text, in any script.
 
@@ -47,7 +53,7 @@ def words(text: str) -> list[str]:
         return (
             text.encode("latin-1", "replace").translate(_LOWER_OR_BLANK).decode("latin-1").split()
         )
-    return WORD.findall(unicodedata.normalize("NFC", text).lower())  # type: ignore[no-any-return]
+    return word_pattern().findall(unicodedata.normalize("NFC", text).lower())
 
 
 class Tokens(NamedTuple):
@@ -59,7 +65,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(text: str) -> Tokens:
-    """Each ``WORD`` of a text with its offsets, for finding terms and editing in place.
+    """Each word of a text with its offsets, for finding terms and editing in place.
 
     So that no spelling hides a term, words go through :func:`fold`, and one that a soft hyphen
     breaks is joined again.
@@ -72,7 +78,7 @@ def tokenize(text: str) -> Tokens:
 
     codes = code_points(f" {text} ")
     if codes.max() >= SPACED_SCRIPTS_END or _SOFT_HYPHEN in text:
-        found = list(regex.finditer(_REJOINED_WORD, text, regex.V1))
+        found = list(word_pattern(rejoined=True).finditer(text))
         edges = np.array([edge for word in found for edge in word.span()], dtype=int)
         spaced = " ".join(word[0] for word in found).replace(_SOFT_HYPHEN, "")
     else:
@@ -98,11 +104,11 @@ def code_points(text: str) -> "Array":
 
 @cache
 def _blanking_table() -> "Array":
-    """For each code point of the spaced scripts, itself if ``WORD`` takes it, or else a space's."""
+    """For each code point of the spaced scripts, itself if a word takes it, or else a space's."""
     import numpy as np
 
     table = np.full(SPACED_SCRIPTS_END, ord(" "), dtype="<u4")
-    for run in WORD.finditer("".join(map(chr, range(SPACED_SCRIPTS_END)))):
+    for run in word_pattern().finditer("".join(map(chr, range(SPACED_SCRIPTS_END)))):
         table[run.start() : run.end()] = range(run.start(), run.end())
     return table
 

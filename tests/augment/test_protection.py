@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reprolib.augment import UNPROTECTED, Protection, mine_terms, read_terms
 from reprolib.augment.protection import builtin_terms
 from reprolib.errors import InputError
-from reprolib.text import WORD
+from reprolib.text import word_pattern
 from reprolib.text.tokens import fold, tokenize
 
 
@@ -134,7 +134,7 @@ def test_a_term_needs_a_word():
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.text(st.characters(max_codepoint=0x2E7F, exclude_characters="\xad")) | st.text("a 盗ﬁ📎"))
 def test_the_fast_tokeniser_agrees_with_the_shared_one(text):
-    tokens, expected = tokenize(text), list(WORD.finditer(text))
+    tokens, expected = tokenize(text), list(word_pattern().finditer(text))
     assert list(zip(tokens.starts, tokens.ends, strict=True)) == [word.span() for word in expected]
     assert tokens.words == [fold(word[0]) for word in expected]
 

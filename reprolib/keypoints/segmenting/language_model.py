@@ -8,7 +8,7 @@ from reprolib.chat import Chat
 from reprolib.errors import InputError
 from reprolib.keypoints.segmenting.clauses import split_clauses
 from reprolib.keypoints.stems import content_stems
-from reprolib.text import WORD, Document, Span, words
+from reprolib.text import Document, Span, word_pattern, words
 
 MAX_CHARACTERS = 50_000
 _MOST_LINES = 200
@@ -71,7 +71,9 @@ def _quoted(line: str, text: str) -> Span | None:
     if not found:
         return None
     start, end = found.dest_start, found.dest_end
-    touched = [word for word in WORD.finditer(text) if word.end() > start and word.start() < end]
+    touched = [
+        word for word in word_pattern().finditer(text) if word.end() > start and word.start() < end
+    ]
     if not touched:
         return None
     end = touched[-1].end()
