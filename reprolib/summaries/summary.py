@@ -8,9 +8,7 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
-from reprolib.summaries.filling import fill_labels, fill_sections
 from reprolib.summaries.memo import lengths
-from reprolib.summaries.structure import SECTIONS
 from reprolib.summaries.triple.choice import find_triple, reasons_to_check
 from reprolib.summaries.triple.ranker import default_ranker
 from reprolib.summaries.voices import find_court
@@ -129,6 +127,8 @@ def summarize(
         chances = dict(zip(map(str, model.classes_), probabilities.T, strict=True))
         roles = {label.strip().lower(): column for label, column in chances.items()}
         if not all(role in roles for role in ROLES):
+            from reprolib.summaries.filling import fill_labels
+
             labels, salience = model.decide(probabilities).astype(str), _salience(document)
             ranking = {label: chances[label] + salience for label in chances if is_role(label)}
             chosen = fill_labels(document, labels, ranking, budget, one_each=style == "triple")
@@ -139,6 +139,9 @@ def summarize(
     chosen = {index: role for role, index in triple.chosen.items() if index is not None}
     if style == "triple":
         return _summary(document, style, ROLES, chosen, words, check)
+    from reprolib.summaries.filling import fill_sections  # a triple starts sooner without these
+    from reprolib.summaries.structure import SECTIONS
+
     if words is None:  # French sentences can be longer than a whole English summary
         budget = max(budget, 1.5 * lengths(document)[list(chosen)].sum())
     chosen = fill_sections(
@@ -208,20 +211,30 @@ def _summary(
 
 def as_text(summary: Mapping[str, Any]) -> str:
     """Lay out :meth:`Summary.to_dict` for a person to read."""
+    cited: dict[str, list[tuple[str, str]]] = {section: [] for section in summary["sections"]}
+    for each in summary["sentences"]:
+        cited[each["section"]].append((each["text"], cite(each["paragraph"], each["place"])))
+    return lay_out(cited, summary["check"], summary["style"], summary["budget"])
+
+
+def lay_out(
+    cited: Mapping[str, Sequence[tuple[str, str]]],
+    check: Sequence[str],
+    style: Style = "triple",
+    budget: int | None = None,
+) -> str:
+    """Each section's ``cited`` sentences with their places, then the reasons to ``check`` them."""
     blocks = []
-    for section in summary["sections"]:
-        lines = [
-            f"{' '.join(each['text'].split())} [{cite(each['paragraph'], each['place'])}]"
-            for each in summary["sentences"]
-            if each["section"] == section
-        ] or [none_found(summary["budget"])]
-        if summary["style"] == "triple":
+    for section, found in cited.items():
+        lines = [f"{' '.join(text.split())} [{place}]" for text, place in found]
+        lines = lines or [none_found(budget)]
+        if style == "triple":
             blocks.append(f"{title(section)}: {lines[0]}")
         else:
             blocks.append("\n".join([title(section), *(f"- {line}" for line in lines)]))
-    if summary["check"]:
-        blocks.append(f"Check this: {'; '.join(summary['check'])}.")
-    return ("\n" if summary["style"] == "triple" else "\n\n").join(blocks)
+    if check:
+        blocks.append(f"Check this: {'; '.join(check)}.")
+    return ("\n" if style == "triple" else "\n\n").join(blocks)
 
 
 def title(section: str) -> str:
