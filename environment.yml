@@ -49,6 +49,7 @@ dependencies:
   - statsmodels==0.15.0
   - textblob==0.15.3
   - threadpoolctl==3.7.0
+  - tokenizers==0.22.2
   - pytorch-cpu==2.13.0
   - tqdm==4.70.1
   - transformers==4.57.6

@@ -3,12 +3,12 @@
 import hashlib
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from reprolib.parallel import parallel_stream
 from reprolib.pretrained import REVISIONS, model_path
 from reprolib.text.tokens import stop_words, words
 
+if TYPE_CHECKING:
+    from reprolib.text.transformer import Transformer
+
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 
@@ -26,8 +29,7 @@ Vectors = NDArray[np.float32]
 Encoder = Callable[[Sequence[str]], Vectors]
 
 _TASK_CHARACTERS = 30_000
-_BATCH_TOKENS = 512  # enough to keep a core busy; larger batches only add padding
-_WORTH_WORKERS = 150_000  # characters: about ten seconds of MiniLM
+_WORTH_WORKERS = 60_000  # characters: about four seconds of MiniLM, which repay importing PyTorch
 
 
 @dataclass(frozen=True)
@@ -47,20 +49,7 @@ class SentenceEncoder:
     adapter: bytes = field(default=b"", repr=False)
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        if not len(texts):
-            return np.zeros((0, self(["."]).shape[1]), np.float32)
-        version = self.version()
-        path = result_path(_encode_task, version).with_suffix(".sqlite")
-        try:
-            found = self._look_up(texts, version, path)
-        except (sqlite3.DatabaseError, UnicodeDecodeError):  # a damaged store is begun again
-            path.unlink(missing_ok=True)
-            try:
-                found = self._look_up(texts, version, path)
-            except sqlite3.DatabaseError as error:
-                raise InputError(f"{path}: cannot be written ({error})") from None
-        joined = bytearray().join(found[text] for text in texts)
-        return np.frombuffer(joined, np.float32).reshape(len(texts), -1)
+        return encode_together(texts, self.name, [self.adapter])[0]
 
     def version(self) -> str:
         """What identifies the weights, so that a model trained again gets vectors of its own."""
@@ -75,31 +64,26 @@ class SentenceEncoder:
         # The state puts the weights, and not only their name, into the keys of cached results.
         return SentenceEncoder, (self.name, self.adapter), {"_version": self.version()}
 
-    def _look_up(self, texts: Sequence[str], version: str, path: Path) -> dict[str, bytes]:
-        """Each text's vector, from the store at ``path``, which gains those that it lacks."""
-        keys = {text: _digest(text) for text in texts}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=60)) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
-            found = {text: vector for text, key in keys.items() if (vector := _kept(store, key))}
-            new = [text for text in keys if text not in found]
-            for task, vectors in self._encode(new, version) if new else ():
-                found.update(zip(task, map(np.ndarray.tobytes, vectors), strict=True))
-                rows = [(keys[t], checksum(keys[t] + found[t]) + found[t]) for t in task]
-                with store:
-                    store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-        return found
 
-    def _encode(self, texts: list[str], version: str) -> Iterator[tuple[list[str], Vectors]]:
-        texts = sorted(texts, key=lambda text: (len(text), text))
-        ends = np.cumsum([len(text) for text in texts])
-        tasks: dict[int, list[str]] = {}
-        for text, end in zip(texts, ends, strict=True):
-            tasks.setdefault(end // _TASK_CHARACTERS, []).append(text)
-        encode = partial(_encode_task, source=(model_path(self.name), self.adapter, version))
-        work = ends[-1] * (8 if self.name == MPNET else 1)
-        spread = parallel_stream if work > _WORTH_WORKERS else map
-        return zip(tasks.values(), spread(encode, tasks.values()), strict=True)
+def encode_together(texts: Sequence[str], name: str, adapters: Sequence[bytes]) -> list[Vectors]:
+    """The ``texts``' vectors from the model ``name`` with each of some ``adapters`` (b"" for none).
+
+    The layers that no adapter changes are run once, and each ``SentenceEncoder`` finds its
+    vectors in the cache afterwards.
+    """
+    if not len(texts):
+        return [vectors[:0] for vectors in encode_together(["."], name, adapters)]
+    path = result_path(_encode_task, SentenceEncoder(name).version()).with_suffix(".sqlite")
+    try:
+        found = _look_up(texts, name, adapters, path)
+    except (sqlite3.DatabaseError, UnicodeDecodeError):  # a damaged store is begun again
+        path.unlink(missing_ok=True)
+        try:
+            found = _look_up(texts, name, adapters, path)
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path}: cannot be written ({error})") from None
+    joined = (bytearray().join(found[text][n] for text in texts) for n in range(len(adapters)))
+    return [np.frombuffer(vectors, np.float32).reshape(len(texts), -1) for vectors in joined]
 
 
 @dataclass(frozen=True)
@@ -132,54 +116,127 @@ def unit(vectors: NDArray[Any]) -> Vectors:
     return np.asarray(vectors / np.maximum(lengths, 1e-6), np.float32)
 
 
-def load_model(folder: Path, **options: Any) -> Any:
+def load_model(folder: Path) -> Any:
     """A fresh ``SentenceTransformer`` on the CPU, from a folder with safetensors weights."""
+    with _reading(folder):
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceTransformer(str(folder), device="cpu").eval()
+
+
+def load_transformer(name: str) -> "Transformer | None":
+    """The network of a BERT or MPNet model with mean pooling, or None for any other model."""
+    from reprolib.text.transformer import Transformer
+
+    folder = model_path(name)
+    if not _is_the_studys(name):
+        return Transformer.of(load_model(folder))
+    with _reading(folder):
+        return Transformer.read(folder).in_torch()
+
+
+def _is_the_studys(name: str) -> bool:
+    """Only the library knows all that other models' files may ask for, so it reads those."""
+    return name in (MINILM, MPNET) and not Path(name).is_dir()
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
     if not (folder / "model.safetensors").is_file():
         raise InputError(f"{folder}: this is not a model's folder (it has no model.safetensors)")
 
     from safetensors import SafetensorError
-    from sentence_transformers import SentenceTransformer
 
     try:
-        model = SentenceTransformer(str(folder), device="cpu", model_kwargs=options)
+        yield
     except (OSError, ValueError, TypeError, KeyError, SafetensorError) as error:
         raise InputError(f"{folder}: the model is damaged or incomplete ({error})") from error
-    return model.eval()
+
+
+def _look_up(
+    texts: Sequence[str], name: str, adapters: Sequence[bytes], path: Path
+) -> dict[str, list[bytes]]:
+    """Each text's vectors, from the store at ``path``, which gains those that it lacks."""
+    marks = [hashlib.sha256(adapter).digest() for adapter in adapters]
+    keys = {text: [_digest(mark, text) for mark in marks] for text in texts}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path, timeout=60)) as store:
+        store.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
+        found = {text: [_kept(store, key) for key in own] for text, own in keys.items()}
+        new = [text for text in keys if not all(found[text])]
+        for task, vectors in _encode(new, name, tuple(adapters)) if new else ():
+            with store:
+                for text, own in zip(task, vectors, strict=True):
+                    found[text] = [vector.tobytes() for vector in own]
+                    pairs = zip(keys[text], found[text], strict=True)
+                    rows = [(key, checksum(key + vector) + vector) for key, vector in pairs]
+                    store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+    return found
+
+
+def _encode(
+    texts: list[str], name: str, adapters: tuple[bytes, ...]
+) -> Iterator[tuple[list[str], Vectors]]:
+    texts = sorted(texts, key=lambda text: (len(text), text))
+    ends = np.cumsum([len(text) for text in texts])
+    tasks: dict[int, list[str]] = {}
+    for text, end in zip(texts, ends, strict=True):
+        tasks.setdefault(end // _TASK_CHARACTERS, []).append(text)
+    large = ends[-1] * (8 if name == MPNET else 1) > _WORTH_WORKERS
+    source = _Source(model_path(name), SentenceEncoder(name).version(), _is_the_studys(name), large)
+    encode = partial(_encode_task, source=source, adapters=adapters)
+    spread = parallel_stream if large else map
+    return zip(tasks.values(), spread(encode, tasks.values()), strict=True)
+
+
+class _Source(NamedTuple):
+    folder: Path
+    version: str  # so that new weights in the same folder are loaded anew
+    is_the_studys: bool
+    in_torch: bool
+
+
+def _encode_task(texts: list[str], *, source: _Source, adapters: tuple[bytes, ...]) -> Vectors:
+    """For each text, a vector for each adapter."""
+    return unit(_loaded(source, adapters)(texts))
 
 
 @lru_cache(maxsize=2)
-def _loaded(folder: Path, adapter: bytes, version: str) -> Any:
+def _loaded(source: _Source, adapters: tuple[bytes, ...]) -> Callable[[list[str]], Vectors]:
+    from reprolib.text.transformer import Transformer, encodable
+
+    if source.is_the_studys:
+        with _reading(source.folder):
+            network = Transformer.read(source.folder)
+        loras = [_lora(adapter, network.weights) for adapter in adapters]
+        return partial((network.in_torch() if source.in_torch else network).encode, loras=loras)
+    models = [load_model(source.folder) for _ in adapters]
+    for model, adapter in zip(models, adapters, strict=True):
+        weights = model[0].auto_model.state_dict() if adapter else {}
+        lora = _lora(adapter, weights)
+        for name in {key.rpartition(".")[0] for key in lora}:
+            matrix = weights[f"{name}.weight"]
+            matrix += matrix.new_tensor(lora[f"{name}.up"] @ lora[f"{name}.down"])
+    options = {"prompt": "", "batch_size": 16, "show_progress_bar": False}
+    return lambda texts: np.stack(
+        [model.encode([*map(encodable, texts)], **options) for model in models], axis=1
+    )
+
+
+def _lora(adapter: bytes, weights: Mapping[str, Any]) -> dict[str, Vectors]:
+    """An adapter's pairs of thin matrices, each of which must fit one of the ``weights``."""
     from safetensors import SafetensorError
-    from safetensors.torch import load
+    from safetensors.numpy import load
 
-    model = load_model(folder).requires_grad_(False)
     try:
-        thin = load(adapter) if adapter else {}
-        for name in (key.removesuffix(".up") for key in thin if key.endswith(".up")):
-            change = thin[f"{name}.up"].float() @ thin[f"{name}.down"].float()
-            model[0].auto_model.get_submodule(name).weight.add_(change)
-    except (SafetensorError, AttributeError, KeyError, RuntimeError) as error:
+        lora = {key: x.astype(np.float32) for key, x in load(adapter).items()} if adapter else {}
+        for name in {key.rpartition(".")[0] for key in lora}:
+            (rows, rank), down = lora[f"{name}.up"].shape, lora[f"{name}.down"]
+            if (rank, *weights[f"{name}.weight"].shape) != (len(down), rows, *down.shape[1:]):
+                raise ValueError(name)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError("the model's adapter is damaged, or belongs to another encoder") from error
-    return model
-
-
-def _encode_task(texts: list[str], *, source: tuple[Path, bytes, str]) -> Vectors:
-    import torch
-
-    model = _loaded(*source)
-    texts = [text.encode(errors="replace").decode() for text in texts]  # a tokeniser's limit
-    pieces = model.tokenizer(texts, truncation=True, max_length=model.max_seq_length)["input_ids"]
-    batches: list[list[int]] = [[]]
-    for index in np.argsort([len(ids) for ids in pieces], kind="stable"):
-        if len(batches[-1]) * len(pieces[index]) >= _BATCH_TOKENS:
-            batches.append([])
-        batches[-1].append(index)
-    inputs = (model.tokenize([texts[index] for index in batch]) for batch in batches)
-    with torch.inference_mode():
-        vectors = (
-            torch.cat([model(batch)["sentence_embedding"] for batch in inputs]).float().numpy()
-        )
-    return unit(vectors[np.argsort(np.concatenate(batches))])
+    return lora
 
 
 def _kept(store: sqlite3.Connection, key: bytes) -> bytes:
@@ -190,8 +247,8 @@ def _kept(store: sqlite3.Connection, key: bytes) -> bytes:
     return vector if entry.startswith(checksum(key + vector)) else b""
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+def _digest(mark: bytes, text: str) -> bytes:
+    return hashlib.sha256(mark + text.encode(errors="surrogatepass")).digest()
 
 
 @lru_cache(maxsize=256)

@@ -5,9 +5,8 @@ layers learn only a low-rank update to each matrix (LoRA; Hu et al., 2022). And 
 one topic and stance, so its few key points are encoded once for all its arguments.
 """
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,10 @@ from reprolib.cache import cached
 from reprolib.errors import InputError
 from reprolib.keypoints.matching.groups import groups_of
 from reprolib.parallel import cached_map
-from reprolib.pretrained import model_path
-from reprolib.text.encoders import MPNET, SentenceEncoder, load_model
+from reprolib.text.encoders import MPNET, SentenceEncoder, load_transformer
+
+if TYPE_CHECKING:
+    from reprolib.text.transformer import Transformer
 
 RANK = 8
 _LONGEST = 64  # word pieces
@@ -46,7 +47,7 @@ def fine_tune(
 ) -> SentenceEncoder:
     """An encoder tuned to match arguments to key points. The result is cached.
 
-    Sums are in bfloat16 where the processor has it, which is twice as fast, and else in float32.
+    Sums are in float32 on every processor, so that all machines learn much the same weights.
 
     Args:
         split: The arguments, key points and labels. They must have topics.
@@ -101,16 +102,22 @@ def _train(
 ) -> bytes:
     import torch
     from safetensors.torch import save
+    from torch.nn.functional import normalize
 
     from reprolib.learning.neural import seeded
 
+    network = _network(base.name)
     texts = sorted({text for g in groups for text in g.arguments + g.key_points_and_topic})
-    parts = [texts[part::_PARTS] for part in range(_PARTS)]
+    parts = [texts[part::_PARTS] for part in range(min(_PARTS, len(texts)))]
     outputs = cached_map(_lower_layers, parts, base=base, layers=layers)
     frozen = {text: states for output in outputs for text, states in output.items()}
     with seeded(seed):
-        network = _Network(base.name, layers)
-        lora = network.add_lora()
+        upper, lora = network.layers[-layers:], {}
+        for name in (name for layer in upper for name in network.matrices(layer)):
+            rows, columns = network.weights[f"{name}.weight"].shape
+            lora[f"{name}.down"] = (torch.randn(RANK, columns) / columns**0.5).requires_grad_()
+            lora[f"{name}.up"] = torch.zeros(rows, RANK, requires_grad=True)  # no change at first
+        network = network.with_lora(lora)
         steps = _steps(groups, frozen, epochs, seed)
         optimiser = torch.optim.AdamW(lora.values(), lr=rate)
         for done, step in enumerate(steps):
@@ -119,10 +126,12 @@ def _train(
             optimiser.param_groups[0]["lr"] = rate * min(1, min(warm_up, decay) / len(steps))
             optimiser.zero_grad()
             for batch in step:
-                arguments = network.embed([frozen[text] for text in batch.arguments])
-                rest = network.embed([frozen[text] for text in batch.key_points_and_topic])
-                points = rest[:-1]  # the last row is the topic
-                cosines = _without(arguments, rest[-1]) @ _without(points, rest[-1]).T
+                states = [frozen[text] for text in batch.arguments + batch.key_points_and_topic]
+                hidden = torch.from_numpy(np.concatenate(states)).float()
+                lengths = [len(own) for own in states]
+                vectors = normalize(network.pool(network.run(hidden, lengths, upper), lengths))
+                vectors = _without(vectors[:-1], vectors[-1])  # the last row is the topic
+                cosines = vectors[: len(batch.arguments)] @ vectors[len(batch.arguments) :].T
                 matching_loss(cosines, torch.tensor(batch.labels).float()).backward()
             torch.nn.utils.clip_grad_norm_(lora.values(), 1)
             optimiser.step()
@@ -151,77 +160,17 @@ def _without(vectors: Any, topic: Any) -> Any:
     return rest / rest.norm(dim=1, keepdim=True).clamp(min=1e-6)
 
 
+def _network(name: str) -> "Transformer":
+    if (network := load_transformer(name)) is None:
+        raise InputError(f"{name}: only BERT and MPNet models with mean pooling can be tuned")
+    return replace(network, longest=min(network.longest, _LONGEST))
+
+
 def _lower_layers(texts: list[str], *, base: SentenceEncoder, layers: int) -> dict[str, Array]:
-    from reprolib.learning.neural import batches, pad
-
-    network, states = _Network(base.name, layers), {}
-    pieces = network.tokenizer(texts, truncation=True, max_length=_LONGEST)["input_ids"]
-    blank = network.tokenizer.pad_token_id
-    for batch in batches([len(ids) for ids in pieces], 32):
-        ids = pad([pieces[index] for index in batch], value=blank)
-        hidden = network.run(network.lower, network.model.embeddings(ids), ids != blank)
-        for index, row in zip(batch, hidden.half().numpy(), strict=True):
-            states[texts[index]] = row[: len(pieces[index])]
+    """What the frozen layers make of each text: a row for each token."""
+    network = _network(base.name)
+    states: dict[str, Array] = {}
+    for rows, hidden, lengths in network.batches(texts):
+        outputs = network.run(hidden, lengths, network.layers[:-layers]).half().split(lengths)
+        states |= {texts[row]: own.numpy() for row, own in zip(rows, outputs, strict=True)}
     return states
-
-
-class _Network:
-    """A transformer in two parts: the frozen lower layers, and the upper ones that learn."""
-
-    def __init__(self, name: str, layers: int) -> None:
-        import torch
-
-        # On a CPU, plain attention learns a third sooner than the fused kind.
-        whole = load_model(model_path(name), attn_implementation="eager").requires_grad_(False)
-        self.tokenizer, self.model = whole.tokenizer, whole[0].auto_model
-        pooling = [module.get_pooling_mode_str() for module in list(whole)[1:2]]
-        if self.model.config.model_type not in ("bert", "mpnet") or pooling != ["mean"]:
-            raise InputError(f"{name}: only BERT and MPNet models with mean pooling can be tuned")
-        stack = self.model.encoder.layer
-        self.lower, self.upper = stack[:-layers], stack[-layers:]
-        self.linear = {
-            key: module
-            for key, module in self.model.named_modules()
-            if isinstance(module, torch.nn.Linear)
-        }
-        self.bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        for module in self.linear.values() if self.bfloat16 else ():
-            module.bfloat16()
-
-    def add_lora(self) -> dict[str, Any]:
-        """Give each upper matrix a LoRA update, ``up @ down``, which starts at zero."""
-        import torch
-
-        def updated(module: Any, inputs: Any, output: Any, *, down: Any, up: Any) -> Any:
-            return output + inputs[0] @ down.T @ up.T
-
-        lora: dict[str, Any] = {}
-        upper = list(self.upper.modules())
-        for name, module in self.linear.items():
-            if module in upper:
-                down = torch.randn(RANK, module.in_features) / module.in_features**0.5
-                up = torch.zeros(module.out_features, RANK)
-                module.register_forward_hook(partial(updated, down=down, up=up))
-                lora |= {f"{name}.down": down.requires_grad_(), f"{name}.up": up.requires_grad_()}
-        return lora
-
-    def run(self, layers: Any, hidden: Any, is_token: Any) -> Any:
-        import torch
-
-        mask, encoder = ~is_token[:, None, None, :] * -1e4, self.model.encoder
-        relative = hasattr(encoder, "compute_position_bias")
-        options = {"position_bias": encoder.compute_position_bias(hidden)} if relative else {}
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16):
-            for layer in layers:
-                hidden = layer(hidden, mask, **options)[0]
-        return hidden.float()
-
-    def embed(self, frozen: Sequence[Array]) -> Any:
-        """Each text's unit vector, from the lower layers' output."""
-        import torch
-
-        rows = [torch.tensor(states, dtype=torch.float32) for states in frozen]
-        hidden = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        is_token = torch.arange(hidden.shape[1]) < torch.tensor([[len(row)] for row in rows])
-        summed = (self.run(self.upper, hidden, is_token) * is_token[..., None]).sum(dim=1)
-        return torch.nn.functional.normalize(summed, dim=1)
