@@ -5,18 +5,28 @@ from functools import cache
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.text.tokens import SPACED_SCRIPTS_END, Tokens, code_points
+from reprolib.text.invisible import INVISIBLE, invisible_stretches
+from reprolib.text.tokens import SPACED_SCRIPTS_END, Tokens, code_points, tokenize
 
 SPACE, CAPITAL, DIGIT, STOP, SIGN, PLAIN_SPACE = (2**bit for bit in range(6))
 CURRENCIES = "$£€¥₹"
 
 
-def character_kinds(text: str) -> Array:
-    """Each character's flags, and then those of one more space.
+def read_characters(text: str) -> tuple[Tokens, Array]:
+    """A text's words as a reader sees them, and each character's flags.
 
-    So the places before the first word (index -1) and after the last can be looked up too.
+    The flags end with those of one more space, so the places before the first word (index -1) and
+    after the last can be looked up too. What is invisible has none.
     """
-    return _kind_by_code_point().take(code_points(text + " "), mode="clip")
+    kinds = _kind_by_code_point().take(code_points(text + " "), mode="clip")
+    if not (hidden := invisible_stretches(text)):
+        return tokenize(text), kinds
+    visible = np.ones(len(kinds), dtype=bool)
+    for start, end in hidden:
+        visible[start:end] = False
+    words, starts, ends = tokenize(INVISIBLE.sub("", text))
+    places = np.flatnonzero(visible)
+    return Tokens(words, places[starts], places[ends - 1] + 1), kinds * visible
 
 
 def gap_kinds(tokens: Tokens, characters: Array) -> Array:

@@ -12,11 +12,12 @@ import numpy as np
 
 from reprolib.arrays import Array
 from reprolib.augment import references
-from reprolib.augment.characters import CURRENCIES, SIGN, SPACE, character_kinds, gap_kinds
+from reprolib.augment.characters import CURRENCIES, SIGN, SPACE, gap_kinds, read_characters
 from reprolib.augment.lexicon import Lexicon
 from reprolib.errors import InputError
 from reprolib.text import Span, guess_language, word_pattern
-from reprolib.text.tokens import Tokens, fold, tokenize
+from reprolib.text.invisible import INVISIBLE
+from reprolib.text.tokens import fold
 
 MAX_TERMS = 100_000
 _SIGN_BEFORE = re.compile(rf"[{CURRENCIES}§¶]{{1,2}}\s?\Z")
@@ -45,7 +46,8 @@ class Protection:
     builtin: bool
 
     def __init__(self, terms: Iterable[str] = (), *, builtin: bool = True) -> None:
-        listed = tuple(sorted({terms} if isinstance(terms, str) else set(terms)))
+        given = [terms] if isinstance(terms, str) else terms
+        listed = tuple(sorted({INVISIBLE.sub("", term) for term in given}))
         if len(listed) > MAX_TERMS:
             raise InputError(f"there are more protected terms than the limit of {MAX_TERMS:,}")
         for term in listed:
@@ -56,9 +58,7 @@ class Protection:
 
     def scan(self, text: str, *, language: str | None = None) -> "Scan":
         """Read a text once, for any number of copies."""
-        tokens = tokenize(text)
-        lexicon = _lexicon(self, language or guess_language(" ".join(tokens.words[:80])))
-        return Scan(text, tokens, lexicon, patterns=self.builtin)
+        return Scan(text, self, language)
 
     def find(self, text: str) -> list[Span]:
         """The protected stretches of a text, in order."""
@@ -88,16 +88,18 @@ UNPROTECTED = Protection(builtin=False)
 class Scan:
     """One text's words, and which of them are protected."""
 
-    def __init__(self, text: str, tokens: Tokens, lexicon: Lexicon, *, patterns: bool) -> None:
-        self.text, self.lexicon, self.patterns = text, lexicon, patterns
+    def __init__(self, text: str, protection: Protection, language: str | None) -> None:
+        self.text, self.protection = text, protection
+        tokens, self.characters = read_characters(text)
         self.words, self.starts, self.ends = tokens
-        self.characters = character_kinds(text)
-        self._families, listed = lexicon.look_up(self.words)
+        self.language = language or guess_language(" ".join(self.words[:80]))
+        self.lexicon = _lexicon(protection, self.language)
+        self._families, listed = self.lexicon.look_up(self.words)
         self._kinds = references.kinds_in_context(tokens, self.characters, listed)
         gaps = gap_kinds(tokens, self.characters)
         self.spaced = gaps[1:] & SPACE > 0  # whether white space follows each word
-        found = lexicon.find(self._families)
-        if patterns:
+        found = self.lexicon.find(self._families)
+        if protection.builtin:
             cited = references.find_references(tokens, self._kinds, gaps)
             found = np.concatenate([found, cited])
         self.ranges = _merge(found)
@@ -112,7 +114,7 @@ class Scan:
 
     def of(self, text: str) -> "Scan":
         """Another text, read with the same terms and in the same language."""
-        return Scan(text, tokenize(text), self.lexicon, patterns=self.patterns)
+        return Scan(text, self.protection, self.language)
 
     def word(self, index: int) -> str:
         """A word as it is written."""
@@ -121,7 +123,7 @@ class Scan:
     def new_joins(self, order: Array) -> Array:
         """Where, with the words in this order, new neighbours might form something protected."""
         joins = self.lexicon.could_join(self._families[order])
-        if self.patterns:
+        if self.protection.builtin:
             joins |= references.could_join(self._kinds[order])
         return np.flatnonzero(joins & (order[1:] != order[:-1] + 1))
 
@@ -133,8 +135,8 @@ class Scan:
     @cached_property
     def mentions(self) -> list[str]:
         """Each protected stretch, in lower case, with plain spaces and no outer brackets."""
-        written = (self.text[span.start : span.end].strip("()[]") for span in self.spans)
-        return [" ".join(fold(term).split()) for term in written]
+        written = (INVISIBLE.sub("", self.text[span.start : span.end]) for span in self.spans)
+        return [" ".join(fold(term.strip("()[]")).split()) for term in written]
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -165,7 +167,8 @@ def read_terms(path: str | Path) -> list[str]:
     """
     from reprolib.readers.files import read_text
 
-    lines = [_COMMENT.sub("", line.strip()) for line in read_text(path).splitlines()]
+    lines = INVISIBLE.sub("", read_text(path)).splitlines()
+    lines = [_COMMENT.sub("", line.strip()) for line in lines]
     lines = [re.sub(r"^\d+[.)]\s+(?=\D)", "", line) for line in lines]
     parts = [part for line in lines for part in (line, *_TERM_SEPARATOR.split(line))]
     terms = list(filter(word_pattern().search, dict.fromkeys(map(str.strip, parts))))

@@ -14,6 +14,7 @@ from typing import Any, TextIO
 
 from reprolib.atomic import replacing
 from reprolib.errors import InputError
+from reprolib.text.invisible import TERMINAL_CODE
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 # A cell that opens with = + - or @, even after apostrophes, and is not just a number.
@@ -82,7 +83,9 @@ def _plain(cell: Any) -> Any:
 
 
 def _printable(text: str) -> str:
-    return text if text.isprintable() else _CONTROL.sub(" ", re.sub(r"\r\n?", "\n", text))
+    if text.isprintable():
+        return text
+    return _CONTROL.sub(" ", TERMINAL_CODE.sub("", re.sub(r"\r\n?", "\n", text)))
 
 
 def _inert(cell: str) -> str:

@@ -37,6 +37,16 @@ def test_json_has_different_copies_that_the_seed_decides():
     assert texts != json.loads(run(f"{command} 2").stdout)["texts"]
 
 
+def test_coloured_terms_are_kept(tmp_path):
+    text = "We saw \x1b[01;31mquiet\x1b[0m enjoyment here"
+    (tmp_path / "terms.txt").write_text("\x1b[01;31mquiet enjoyment\x1b[0m\n")
+    (tmp_path / "case.txt").write_text(text)
+    (tmp_path / "cases.csv").write_text(f"text\n{text.replace('quiet', 'quiet enjoyment')}\n")
+    options = "--method delete --rate 1 --protect terms.txt"
+    assert run(f"case.txt {options}").stdout == "\x1b[01;31mquiet\x1b[0m enjoyment"
+    assert run(f"cases.csv {options}").stdout == "text,copy\nquiet enjoyment,1\n"
+
+
 def test_plain_output_keeps_every_other_byte():
     result = run("case.txt --method counterfactual")
     assert result.stdout_bytes == TEXT.replace("She", "He").encode()

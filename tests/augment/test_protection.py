@@ -40,6 +40,13 @@ def found(protection, text):
             ["re\u0301fe\u0301re\u0301"],
             "combining accents",
         ),
+        ("lien", "a \x1b[1;31mlien\x1b[0m arose", ["lien"], "a terminal's colours"),
+        ("lien", "a \x1b[01m\x1b[Kli\x1b[m\x1b[Ken", ["li\x1b[m\x1b[Ken"], "grep's, in a word"),
+        ("set off", "set\x1b(B\x1b[m off", ["set\x1b(B\x1b[m off"], "tput's, between words"),
+        ("lien", "\x1b]8;;file:a\x1b\\lien\x1b]8;;\x1b\\", ["lien"], "a terminal's link"),
+        ("\x1b[31mlien\x1b[0m", "a lien", ["lien"], "the term itself is coloured"),
+        ("lien", "a li\u2060e\u200en", ["li\u2060e\u200en"], "a joiner and a mark of direction"),
+        ("set off", "set\u200boff", ["set\u200boff"], "a zero-width space"),
         ("annuler", "la cour annule les actes annulés", ["annule", "annulés"], "French verbs"),
         ("faute grave", "pour des fautes graves", ["fautes graves"], "French plurals"),
         ("έφεση", "Η ΈΦΕΣΗ απορρίπτεται", ["ΈΦΕΣΗ"], "Greek"),
@@ -79,6 +86,12 @@ def test_protected_by_default(stretch):
 )
 def test_ordinary_text_is_free(text):
     assert found(Protection(), text) == []
+
+
+def test_a_colour_code_is_no_number_and_no_stop():
+    text = "They saw \x1b[1;32mSale of\x1b[0;1m Goods Act\x1b[0m there"
+    assert found(Protection(), text) == ["Sale of\x1b[0;1m Goods Act"]
+    assert Protection().count(text) == {"sale of goods act": 1}
 
 
 def test_french_texts_get_french_terms():

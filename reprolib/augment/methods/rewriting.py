@@ -44,7 +44,7 @@ class MaskedWords(Augmenter):
     attempts = 8
 
     def _propose(self, scan: Scan, draw: Draw) -> list[Change]:
-        listed = stop_words(scan.lexicon.language)
+        listed = stop_words(scan.language)
         content = [
             scan.words[index] not in listed
             and scan.words[index].isalpha()

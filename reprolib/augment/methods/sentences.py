@@ -150,7 +150,7 @@ class BorrowSentences(Augmenter):
         borrowed: dict[str, None] = {}
         for donor, chance in draw.random.random((count * _TRIES_A_SENTENCE, 2)).tolist():
             text = donors[int(donor * len(donors))]
-            offered = _offered(text, self.protection, scan.lexicon.language)
+            offered = _offered(text, self.protection, scan.language)
             if offered and text != scan.text:
                 start, end, terms = offered[int(chance * len(offered))]
                 if present.issuperset(terms):

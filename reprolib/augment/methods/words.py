@@ -60,7 +60,7 @@ class DropStopWords(Delete):
 
     def _candidates(self, scan: Scan) -> tuple[Array, int]:
         candidates, _ = super()._candidates(scan)
-        listed = stop_words(scan.lexicon.language)
+        listed = stop_words(scan.language)
         candidates = candidates[[scan.words[index] in listed for index in candidates.tolist()]]
         return candidates, len(candidates)
 
@@ -103,7 +103,7 @@ class Replacer(Augmenter):
 
     def _replacements(self, scan: Scan, draw: Draw) -> Iterator[tuple[int, str]]:
         """The words that have an alternative, in random order, each with one of them."""
-        listed = stop_words(scan.lexicon.language)
+        listed = stop_words(scan.language)
         order = draw.random.permutation(scan.editable).tolist()
         capitals = (scan.characters[scan.starts] & CAPITAL).tolist()
         for index, chance in zip(order, draw.random.random(len(order)).tolist(), strict=True):
