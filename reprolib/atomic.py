@@ -41,6 +41,13 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, contents: str | bytes) -> None:
+    """Write bytes, or a text as UTF-8, as :func:`replacing` does."""
+    data = contents.encode(errors="replace") if isinstance(contents, str) else contents
+    with replacing(path) as partial:
+        partial.write_bytes(data)
+
+
 def check_writable(path: Path, *, folder: bool = False) -> None:
     """Raise an ``OSError`` that says why a file, or a folder, cannot be written at ``path``."""
     target = Path(os.path.realpath(path))

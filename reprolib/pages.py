@@ -1,7 +1,5 @@
 """Self-contained HTML reports, in which users' text stays text."""
 
-from pathlib import Path
-
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
@@ -15,11 +13,3 @@ def render(template: str, **context: object) -> str:
         lstrip_blocks=True,
     )
     return environment.get_template(template).render(context)
-
-
-def write_page(page: str, path: Path) -> None:
-    """Save a rendered page, whole or not at all."""
-    from reprolib.atomic import replacing
-
-    with replacing(path) as partial:
-        partial.write_text(page, encoding="utf-8", errors="replace")

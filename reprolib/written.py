@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from reprolib.atomic import check_writable, replacing
+from reprolib.atomic import check_writable, replacing, write_whole
 from reprolib.errors import InputError
 
 
@@ -50,8 +50,7 @@ class Record:
         # Old and new both count meanwhile, so that a killed run does not pass for an edit.
         self._save({name: f"{self.digests.get(name, '')} {new}" for name, new in fresh.items()})
         for name, contents in files.items():
-            with replacing(self.folder / name) as partial:
-                partial.write_bytes(contents)
+            write_whole(self.folder / name, contents)
         for name in set(stale) - set(files):
             if self.may_replace(name):
                 (self.folder / name).unlink(missing_ok=True)
@@ -72,8 +71,7 @@ class Record:
 
     def _save(self, digests: Mapping[str, str]) -> None:
         self.digests |= digests
-        with replacing(self._path) as partial:
-            partial.write_text(json.dumps(self.digests, indent=1, sort_keys=True) + "\n")
+        write_whole(self._path, json.dumps(self.digests, indent=1, sort_keys=True) + "\n")
 
 
 def digest(name: str, contents: bytes) -> str:

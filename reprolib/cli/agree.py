@@ -65,7 +65,7 @@ def agree(
     """Measure how far annotators agree: overall, per label and per pair."""
     from reprolib import agreement
     from reprolib.agreement.report import as_dict, as_page, as_text
-    from reprolib.pages import write_page
+    from reprolib.atomic import write_whole
     from reprolib.readers.annotations import names_of
     from reprolib.readers.ratings import read_ratings
     from reprolib.readers.tables import write_table
@@ -106,7 +106,7 @@ def agree(
         write_table(agreement.consensus(ratings), consensus)
     if report:
         title = names_of(path.resolve().name for path in paths)
-        write_page(as_page(found, ratings, title=title), report)
+        write_whole(report, as_page(found, ratings, title=title))
     if json:
         print_json(as_dict(found))
     else:

@@ -112,10 +112,10 @@ def summary_of(document: "Document", chat: "Chat | None", **options: Any) -> "Su
 def _analyse(document: "Document", *, report: Path | None, **options: Any) -> Result:
     summary = summary_of(document, **options)
     if report:
-        from reprolib.pages import write_page
+        from reprolib.atomic import write_whole
         from reprolib.summaries.report import report_page
 
-        write_page(report_page(summary), report)
+        write_whole(report, report_page(summary))
     return summary.to_dict()
 
 
