@@ -14,25 +14,28 @@ from reprolib.errors import InputError
 
 
 class Record:
-    """The digest of each file that was written into ``folder``, by its name within it."""
+    """The digest of each file that was written into ``folder``, by its name within it.
 
-    def __init__(self, folder: Path) -> None:
+    The record is a hidden file in the folder, unless it is given another ``path``.
+    """
+
+    def __init__(self, folder: Path, path: Path | None = None) -> None:
         check_writable(folder, folder=True)
-        self.folder, self._path = folder, folder / ".written.json"
+        self.folder, self.path = folder, path or folder / ".written.json"
         self.digests: dict[str, str] = {}
         # A damaged record vouches for nothing, and none for a file outside its folder.
         with suppress(FileNotFoundError, ValueError, AttributeError):
-            for name, known in json.loads(self._path.read_bytes()).items():
+            for name, known in json.loads(self.path.read_bytes()).items():
                 if not Path(name).is_absolute() and ".." not in Path(name).parts:
                     self.digests[name] = str(known)
 
     def may_replace(self, name: str, new: bytes | None = None) -> bool:
         """Whether nothing would be lost: the file is absent, as it was written, or like ``new``."""
-        if not (self.folder / name).exists():
+        path, known = self.folder / name, self.digests.get(name, "").split()
+        if not path.exists() or file_digest(path) in known:
             return True
-        contents = (self.folder / name).read_bytes()
-        known = self.digests.get(name, "").split() + ([] if new is None else [digest(name, new)])
-        return digest(name, contents) in known or _sha256(contents) in known
+        known += [] if new is None else [digest(name, new)]
+        return digest(name, path.read_bytes()) in known
 
     def check(self, name: str, new: bytes | None = None) -> None:
         """Refuse a file that cannot be written, or that holds someone's work."""
@@ -48,14 +51,14 @@ class Record:
             self.check(name, contents)
         fresh = {name: digest(name, contents) for name, contents in files.items()}
         # Old and new both count meanwhile, so that a killed run does not pass for an edit.
-        self._save({name: f"{self.digests.get(name, '')} {new}" for name, new in fresh.items()})
+        self.save({name: f"{self.digests.get(name, '')} {new}" for name, new in fresh.items()})
         for name, contents in files.items():
             write_whole(self.folder / name, contents)
         for name in set(stale) - set(files):
             if self.may_replace(name):
                 (self.folder / name).unlink(missing_ok=True)
             self.digests.pop(name, None)
-        self._save(fresh)
+        self.save(fresh)
         return [self.folder / name for name in files]
 
     def set_aside(self, names: Iterable[str], under: Path) -> Path:
@@ -69,9 +72,18 @@ class Record:
             self.digests[name] = digest(name, contents)
         return aside
 
-    def _save(self, digests: Mapping[str, str]) -> None:
+    def save(self, digests: Mapping[str, str]) -> None:
+        """Add these ``digests``, and write the record."""
         self.digests |= digests
-        write_whole(self._path, json.dumps(self.digests, indent=1, sort_keys=True) + "\n")
+        write_whole(self.path, json.dumps(self.digests, indent=1, sort_keys=True) + "\n")
+
+
+def file_digest(path: Path) -> str:
+    """Digest a file of any size byte for byte. One that is absent has no digest."""
+    if not path.exists():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def digest(name: str, contents: bytes) -> str:

@@ -7,12 +7,14 @@ from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from reprolib.atomic import check_writable
 from reprolib.errors import InputError
+from reprolib.written import Record, file_digest
 
 # Every report opens with this policy.
 _REPORT_MARK = b"content=\"default-src 'none'; style-src 'unsafe-inline'"
 # The running command's outputs, each with its digest from before the work.
-_outputs: dict[Path, bytes] = {}
+_outputs: dict[Path, str] = {}
 
 
 def check_output(
@@ -30,7 +32,6 @@ def check_output(
     """
     if not output:
         return
-    from reprolib.atomic import check_writable
     from reprolib.readers.writing import table_format
 
     if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
@@ -40,10 +41,13 @@ def check_output(
     elif output.is_dir() or output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: --report needs the name of a page, such as report.html")
     check_writable(output)
-    _outputs[output] = _digest(output)
+    _outputs[output] = file_digest(output)
     if not output.exists() or not output.stat().st_size:
         return
-    if _note_on(output).exists() and _note_on(output).read_bytes() != _outputs[output]:
+    record, name = _record_of(output), output.resolve().name
+    if record.path.exists():
+        record.digests.setdefault(name, record.path.read_bytes().hex())  # once a bare digest
+    if record.digests and not record.may_replace(name):
         raise InputError(
             f"{output}: has been edited since it was written. Give a new name, or delete the file"
         )
@@ -59,9 +63,8 @@ def note_outputs() -> None:
     while _outputs:
         output, before = _outputs.popitem()
         with suppress(OSError):  # the result is written, even where the cache cannot be
-            if (written := _digest(output)) != before:
-                _note_on(output).parent.mkdir(parents=True, exist_ok=True)
-                _note_on(output).write_bytes(written)
+            if (written := file_digest(output)) != before:
+                _record_of(output).save({output.resolve().name: written})
 
 
 def refuse_json_with_output(as_json: bool, output: Path | None) -> None:
@@ -70,18 +73,13 @@ def refuse_json_with_output(as_json: bool, output: Path | None) -> None:
         raise InputError("--json prints the results and --output writes them: choose one")
 
 
-def _digest(output: Path) -> bytes:
-    if not output.exists():
-        return b""
-    with output.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
-
-
-def _note_on(output: Path) -> Path:
-    """In the cache, so that the user's folder gains no hidden file."""
+def _record_of(output: Path) -> Record:
+    """In the cache, so the user's folder gains no hidden file; one an output, so no runs race."""
     from reprolib.cache import results_dir
 
-    return results_dir() / "outputs" / hashlib.sha256(bytes(output.resolve())).hexdigest()
+    target = output.resolve()
+    key = hashlib.sha256(bytes(target)).hexdigest()
+    return Record(target.parent, results_dir() / "outputs" / key)
 
 
 def _is_report(page: Path) -> bool:
