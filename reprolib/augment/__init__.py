@@ -13,7 +13,6 @@ from reprolib.augment.edits import Augmented, Edit
 from reprolib.augment.methods import METHODS, make_augmenter
 from reprolib.augment.methods.embeddings import FastText, Word2Vec
 from reprolib.augment.methods.in_turn import InTurn
-from reprolib.augment.methods.likeness import close_to_original
 from reprolib.augment.methods.rewriting import Generate, MaskedWords, RoundTrip
 from reprolib.augment.methods.sentences import (
     BorrowSentences,
@@ -21,6 +20,7 @@ from reprolib.augment.methods.sentences import (
     DropSentences,
     ShuffleSentences,
 )
+from reprolib.augment.methods.similarity import close_to_original
 from reprolib.augment.methods.thesaurus import Thesaurus
 from reprolib.augment.methods.words import (
     Counterfactual,

@@ -35,7 +35,7 @@ def augment(
     thesaurus: Annotated[Path | None, option("FILE", "Your synonyms, not WordNet's.")] = None,
     domain: Annotated[list[str] | None, option("NAME", "Only synonyms of time, place...")] = None,
     model: Annotated[str | None, option("NAME", "A language model, by name or folder.")] = None,
-    min_similarity: Annotated[float | None, option("S", "A rewrite's least likeness.")] = None,
+    min_similarity: Annotated[float | None, option("S", "A rewrite's least cosine.")] = None,
     vectors: Annotated[Path | None, option("FILE", "Word vectors in GloVe's format.")] = None,
     column: Annotated[str | None, option("NAME", "The table's column of texts.")] = None,
     labels: Annotated[str | None, option("NAME", "The table's column of labels.")] = None,
@@ -82,7 +82,7 @@ def augment(
         notice = f"{repeats} of {len(made)} copies repeat their text or another copy"
         cause = f"{method} found too little to edit"
         if "min_similarity" in options_of(method):
-            cause = "no new rewrite passed the checks on terms and likeness"
+            cause = "no new rewrite passed the checks on terms and similarity"
         print_text(f"reprolib: {notice}: {cause}", err=True)
     if as_json:
         rows = {} if table is None else {"rows": table.index.repeat(copies).tolist()}

@@ -14,8 +14,8 @@ from itertools import compress
 from reprolib.augment.base import Augmenter, Draw
 from reprolib.augment.edits import Change, apply
 from reprolib.augment.methods import language_models
-from reprolib.augment.methods.likeness import MIN_SIMILARITY, close_to_original
 from reprolib.augment.methods.sentences import units
+from reprolib.augment.methods.similarity import MIN_SIMILARITY, close_to_original
 from reprolib.augment.methods.words import fits, in_name, replace_word
 from reprolib.augment.protection import Scan
 from reprolib.errors import InputError
