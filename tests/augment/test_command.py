@@ -69,7 +69,7 @@ def test_without_wordnet_the_small_thesaurus_is_used_and_named(tmp_path, monkeyp
     monkeypatch.setenv("REPROLIB_UPSTREAM", "http://127.0.0.1:9")
     for name in ("REPROLIB_MIRROR", "REPROLIB_RESULTS"):
         monkeypatch.delenv(name, raising=False)
-    thesaurus._loaded.cache_clear()
+    thesaurus._index.cache_clear()
     result = run("case.txt --method synonym --rate 1 --diff")
     assert "small built-in thesaurus" in result.stderr
     assert "[-bought-]{+purchased+}" in result.stdout

@@ -84,7 +84,7 @@ class Thesaurus:
     @cached_property
     def _table(self) -> Mapping[str, str]:
         domains = [self.domains] if isinstance(self.domains, str) else self.domains
-        return _loaded(self.synsets, tuple(domains))
+        return _index(self.synsets, tuple(domains))
 
     def __getstate__(self) -> dict[str, Any]:
         return {"synsets": self.synsets, "domains": self.domains}  # each process loads its table
@@ -95,12 +95,8 @@ class Thesaurus:
 
 
 @lru_cache(maxsize=8)
-def _loaded(synsets: tuple[Synset, ...] | None, domains: tuple[str, ...]) -> dict[str, str]:
-    return _index(synsets, domains)
-
-
 @cached
-def _index(synsets: Sequence[Synset] | None, domains: Sequence[str]) -> dict[str, str]:
+def _index(synsets: tuple[Synset, ...] | None, domains: tuple[str, ...]) -> dict[str, str]:
     """For each form of a word, a line for each tag that it can have: the tag, then the synonyms.
 
     Plain strings load ten times sooner than nested lists, and every command loads this.

@@ -20,8 +20,12 @@ def cases(language: str = "en") -> list[Document]:
     >>> cases()[0].meta["outcome"]
     'dismiss'
     """
-    text = (FOLDER / f"decisions-{language}.txt").read_text(encoding="utf-8")
-    return [_parse(block, language) for block in re.split(r"^= ", text, flags=re.MULTILINE)[1:]]
+    return [_parse(block, language) for block in blocks(f"decisions-{language}.txt")]
+
+
+def blocks(name: str) -> list[str]:
+    """The entries of one of the sample's files, each of which opens with "= "."""
+    return re.split(r"(?m)^= ", (FOLDER / name).read_text(encoding="utf-8"))[1:]
 
 
 def _parse(block: str, language: str) -> Document:

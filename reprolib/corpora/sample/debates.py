@@ -1,8 +1,8 @@
 """Fictional forum posts, model-written and model-labelled, in the shape of both debate corpora."""
 
 import re
-from pathlib import Path
 
+from reprolib.corpora.sample import blocks
 from reprolib.text import Document, Span
 
 _UNIT = re.compile(r"\{(?P<kind>[KCP]) (?P<text>[^|}]+)(?:\|(?P<gist>[^}]+))?\}")
@@ -10,9 +10,8 @@ _UNIT = re.compile(r"\{(?P<kind>[KCP]) (?P<text>[^|}]+)(?:\|(?P<gist>[^}]+))?\}"
 
 def posts(corpus: str) -> list[Document]:
     """The posts that stand in for ``cmv`` or ``room-for-debate``."""
-    text = Path(__file__).with_name("debates.txt").read_text(encoding="utf-8")
-    blocks = re.split(r"^= ", text, flags=re.MULTILINE)[1:]
-    return [_parse(block, n) for n, block in enumerate(blocks) if block.startswith(corpus)]
+    entries = enumerate(blocks("debates.txt"))
+    return [_parse(block, number) for number, block in entries if block.startswith(corpus)]
 
 
 def _parse(block: str, number: int) -> Document:

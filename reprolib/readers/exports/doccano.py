@@ -15,7 +15,7 @@ from reprolib.readers.exports.marking import (
     Layer,
     Marking,
     as_name,
-    text_key,
+    plain_text,
     whole_text,
 )
 from reprolib.readers.exports.members import Member
@@ -52,7 +52,9 @@ def read(chosen: Sequence[Member], _members: Sequence[Member]) -> Iterator[Marki
             place = f"document {number}"
             with member.reading("a doccano document", place):
                 text = as_name(record["text"] if "text" in record else record["data"])
-                name, key = as_name(record.get("id", number)), text_key(text, seen)
+                name, plain = as_name(record.get("id", number)), plain_text(text)
+                seen[plain] += 1
+                key = plain, seen[plain]  # by the text, since ids differ between projects
                 work: dict[str, list[Any]] = {user: [] for user in everyone}
                 for mark in _marks(record) if everyone else ():
                     work[_user(mark) or member.path.stem].append(mark)

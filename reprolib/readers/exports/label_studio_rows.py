@@ -26,11 +26,8 @@ _USUAL_ANSWERS = ("label", "labels", "choice", "choices", "sentiment", "rating")
 def is_flat(member: Member) -> bool:
     """Whether a file is one of these exports."""
     timed = "lead_time" in member.fields or {"created_at", "updated_at"} <= member.fields
-    return (timed or member.suffix == ".json") and {
-        "id",
-        "annotation_id",
-        "annotator",
-    } <= member.fields
+    has_ids = {"id", "annotation_id", "annotator"} <= member.fields
+    return has_ids and (timed or member.suffix == ".json")
 
 
 def read_tasks(members: Sequence[Member]) -> dict[PurePath, list[Row]]:

@@ -1,6 +1,5 @@
 """What every tool's reader gives: one annotator's work on one document."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
@@ -44,13 +43,6 @@ def plain_text(text: str) -> str:
 def distinct_names(short: Mapping[PurePath, str]) -> Mapping[PurePath, str]:
     """Annotators' names from their files: the short ones, or whole paths if two clash."""
     return short if len(set(short.values())) == len(short) else {path: str(path) for path in short}
-
-
-def text_key(text: str, seen: Counter[str]) -> Hashable:
-    """Match tasks across files by their text, since ids differ between projects."""
-    plain = plain_text(text)
-    seen[plain] += 1
-    return plain, seen[plain]
 
 
 def as_name(value: object) -> str:

@@ -125,13 +125,14 @@ def find_members(paths: Sequence[str | Path]) -> list[Member]:
     for root in map(Path, paths):
         if not root.exists():
             raise InputError(f"{root}: no such file or folder")
-        for file in _files(root):
+        for file in visible_files(root):
             member = Member(file, root, partial(read_bytes, file, allow_empty=True))
             add(member, file.stat().st_size, 0)
     return [member for member in found.values() if member.suffix != ".zip"]
 
 
-def _files(root: Path) -> Iterator[Path]:
+def visible_files(root: Path) -> Iterator[Path]:
+    """A file itself, or a folder's at any depth, without hidden files and lock files."""
     if not root.is_dir():
         yield root
     for folder, folders, names in os.walk(root):

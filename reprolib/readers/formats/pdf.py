@@ -3,9 +3,10 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from pathlib import Path
+from statistics import mode
 
 from simplemma import is_known
 
@@ -26,7 +27,7 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     """The PDF's paragraphs, whole across line and page breaks."""
     pages = _without_furniture(pdf_pages(data, path))
     # The body's type size: a line has a vote for every twenty characters.
-    size = _commonest(line.size for page in pages for line in page for _ in line.text[::20])
+    size = mode([line.size for page in pages for line in page for _ in line.text[::20]] or [0])
     lines: list[Line] = []
     notes: list[Line] = []
     for page in pages:
@@ -42,14 +43,15 @@ def pdf_blocks(data: bytes, path: Path) -> Iterator[Block]:
     left = _left_margin(lines)
     right = sorted(line.right for line in lines)[len(lines) * 9 // 10]
     # Lines inside a sentence show the usual spacing, however short the paragraphs are.
-    spacing = _commonest(
+    leadings = [
         round(above.y - below.y)
         for above, below in pairwise(lines)
         if above.y > below.y and below.text[0].islower()
-    )
+    ]
+    spacing = mode(leadings or [0]) or 1.2 * size
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
-        if _starts_paragraph(line, paragraphs[-1], spacing=spacing or 1.2 * size, margin=right):
+        if _starts_paragraph(line, paragraphs[-1], spacing=spacing, margin=right):
             paragraphs.append([])
         paragraphs[-1].append(line)
     for paragraph in paragraphs:
@@ -74,11 +76,6 @@ def _overlay_columns(lines: list[Line]) -> None:
         shift = _left_margin(second) - left
         for line in second:
             line.left, line.right = line.left - shift, line.right - shift
-
-
-def _commonest(values: Iterable[float]) -> float:
-    counts = Counter(values)
-    return max(counts, key=counts.__getitem__, default=0)
 
 
 def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
