@@ -46,9 +46,10 @@ def list_sources(
 @data.command()
 def fetch(names: Names = None) -> None:
     """Bring sources into the cache, check their digests, and print their folders."""
-    from reprolib import corpora
+    from reprolib.corpora import fetching
 
-    _for_each(_chosen(names), corpora.fetch)
+    fetching.announce_downloads(sources := _chosen(names))
+    _for_each(sources, fetching.fetch)
 
 
 @data.command()
@@ -63,7 +64,9 @@ def mirror(
     ] = None,
 ) -> None:
     """Write a folder to hand to a class, who name it in REPROLIB_MIRROR."""
+    from reprolib.corpora.fetching import announce_downloads
     from reprolib.corpora.mirrors import mirror_model, mirror_source
+    from reprolib.pretrained import mirrored
 
     sources, wanted = _chosen(names), list(model or ())
     if models:
@@ -73,6 +76,7 @@ def mirror(
         notebooks = find_notebooks(places.published() / "notebooks")
         wanted += [name for notebook in notebooks for name in notebook.models]
     check_writable(folder, folder=True)
+    announce_downloads(sources, [name for name in wanted if not mirrored(name, folder).is_dir()])
     folder.mkdir(parents=True, exist_ok=True)
     _for_each(
         dict.fromkeys(sources + wanted),

@@ -22,6 +22,7 @@ class Source:
     commit: str
     size: int
     digest: str
+    download: int = 0
     file: str = ""
     listing: str = ""
     paths: str = ""
@@ -29,7 +30,7 @@ class Source:
 
     @cached_property
     def listed(self) -> frozenset[str]:
-        """The paths that are downloaded one by one. Without any, the whole repository is."""
+        """The paths, where the pin names each and gives no pattern."""
         if self.listing:
             return frozenset(Path(__file__).with_name(self.listing).read_text("utf-8").splitlines())
         return frozenset([self.file] if self.file else [])

@@ -1,93 +1,86 @@
-"""Download a source from GitHub, and give up quickly where GitHub cannot be reached."""
+"""Download from GitHub, or from the server that stands in for it."""
 
 import os
-import time
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
-from threading import Event, Thread
-from urllib.parse import quote, urlsplit
+from typing import IO
+from urllib.parse import quote
 
+from reprolib.corpora import git
 from reprolib.corpora.sources import Source
+from reprolib.downloads import give_up, host_of, require_answer
 from reprolib.errors import InputError, UnavailableError
 
-ANSWER_SECONDS = 5.0
 STALL_SECONDS = 30.0
 _ATTEMPTS = 3
 
-# Until when each failed host is left alone, so that the other sources do not each wait for it.
-_silent: dict[str, float] = {}
 
-
-def address(source: Source, path: str = "") -> str:
-    """The URL of one of the source's files, or of its commit's archive.
-
-    ``REPROLIB_UPSTREAM`` stands in for both of GitHub's hosts.
-    """
+def repository_url(source: Source, host: str = "https://github.com") -> str:
+    """The source's place on a host. ``REPROLIB_UPSTREAM`` stands in for both of GitHub's."""
     upstream = os.environ.get("REPROLIB_UPSTREAM", "").rstrip("/")
     if upstream and not upstream.startswith(("http://", "https://")):
         raise InputError("REPROLIB_UPSTREAM must start with http:// or https://")
-    if source.listed:
-        host = upstream or "https://raw.githubusercontent.com"
-        return f"{host}/{source.github}/{source.commit}/{quote(path or source.file)}"
-    return f"{upstream or 'https://github.com'}/{source.github}/archive/{source.commit}.tar.gz"
+    return f"{upstream or host}/{source.github}"
 
 
-def host_of(url: str) -> str:
-    """A URL's host, for messages: without the password that a proxy's address may hold."""
-    return urlsplit(url).netloc.rpartition("@")[2]
+def file_url(source: Source, path: str) -> str:
+    """The URL of one of the source's files."""
+    repository = repository_url(source, "https://raw.githubusercontent.com")
+    return f"{repository}/{source.commit}/{quote(path)}"
 
 
-def download(source: Source, target: Path, path: str = "") -> None:
-    """Write the file at ``path``, or else the archive, to ``target``, with a progress bar."""
+def archive_url(source: Source) -> str:
+    """The URL of every file of the source's commit."""
+    return f"{repository_url(source)}/archive/{source.commit}.tar.gz"
+
+
+def download_with_git(
+    source: Source, keep: Callable[[str, int, IO[bytes]], None], work: Path
+) -> None:
+    """Hand the source's files to ``keep``. ``GitError`` means that another way may succeed."""
+    url = f"{repository_url(source)}.git"
+    require_answer(url)
+    if lack := git.lack():
+        raise git.GitError(lack)
+    if not git.can_filter(url, patience=STALL_SECONDS):
+        raise git.GitError(f"{host_of(url)} does not serve parts of it to git")
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            git.fetch_files(
+                url,
+                source.commit,
+                source.wants,
+                keep,
+                work=work,
+                label=source.name,
+                patience=STALL_SECONDS,
+            )
+            return
+        except git.GitError as error:
+            if "too slow" in str(error):
+                raise give_up(url, "stopped sending", waited=STALL_SECONDS) from error
+            if attempt == _ATTEMPTS:
+                raise
+
+
+def download(url: str, target: Path, *, label: str) -> None:
+    """Write one file or archive to ``target``, with a progress bar."""
     import pooch
     import requests
     from tqdm import tqdm
 
-    url = address(source, path)
-    host = host_of(url)
-    if (asked := time.monotonic()) < _silent.get(host, 0):
-        raise UnavailableError(f"{host} does not answer")
-    if not _answers(url):
-        raise _give_up(host, "does not answer", waited=time.monotonic() - asked)
+    target.parent.mkdir(parents=True, exist_ok=True)
     for _ in range(_ATTEMPTS):
         # pooch sets the real total, but takes a bar without one for no bar.
-        with tqdm(desc=source.name, total=1, unit="B", unit_scale=True, leave=False) as bar:
+        with tqdm(desc=label, total=1, unit="B", unit_scale=True, leave=False) as bar:
             get = pooch.HTTPDownloader(progressbar=bar, timeout=STALL_SECONDS, chunk_size=1 << 16)
             try:
                 get(url, str(target), None)
                 return
             except requests.HTTPError as error:
                 status = error.response.status_code
-                raise UnavailableError(f"{host} answered with HTTP {status}") from error
+                raise UnavailableError(f"{host_of(url)} answered with HTTP {status}") from error
             except requests.RequestException as error:
                 if "timed out" in str(error):  # half-way through, requests raises no Timeout
-                    raise _give_up(host, "stopped sending", waited=STALL_SECONDS) from error
-    raise UnavailableError(f"the download from {host} broke off {_ATTEMPTS} times")
-
-
-def _give_up(host: str, cause: str, *, waited: float) -> UnavailableError:
-    # A host that refuses at once costs nothing to ask again, as when the network has come back.
-    _silent[host] = time.monotonic() + 12 * waited
-    return UnavailableError(f"{host} {cause}")
-
-
-def _answers(url: str) -> bool:
-    """Whether the host gives any reply in time.
-
-    A thread sets the deadline, since a socket's timeout leaves out looking the name up and starts
-    afresh for each of the host's addresses.
-    """
-    import requests
-
-    replied = Event()
-
-    def ask() -> None:
-        with suppress(requests.RequestException):
-            root = urlsplit(url)._replace(path="/").geturl()
-            requests.head(root, timeout=ANSWER_SECONDS)
-            replied.set()
-
-    asking = Thread(target=ask, daemon=True)
-    asking.start()
-    asking.join(ANSWER_SECONDS)
-    return replied.is_set()
+                    raise give_up(url, "stopped sending", waited=STALL_SECONDS) from error
+    raise UnavailableError(f"the download from {host_of(url)} broke off {_ATTEMPTS} times")

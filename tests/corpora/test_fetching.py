@@ -4,13 +4,16 @@ import shutil
 import socket
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
+from huggingface_hub import constants
 from typer.testing import CliRunner
 
-from reprolib import pretrained
+from reprolib import downloads, pretrained
 from reprolib.cli import app
 from reprolib.corpora import SOURCES, fetch, upstream
+from reprolib.corpora.fetching import announce_downloads
 from reprolib.errors import InputError, UnavailableError
 
 both = pytest.mark.parametrize("name", ["tree", "single"])
@@ -35,16 +38,14 @@ def test_upstream_gives_the_wanted_files_once(name, files, github, capsys):
     assert name in printed.err
 
 
-@pytest.mark.parametrize(
-    ("name", "url"),
-    [
-        ("bva", "https://raw.githubusercontent.com/{0.github}/{0.commit}/{0.file}"),
-        ("cmv", "https://github.com/{0.github}/archive/{0.commit}.tar.gz"),
-    ],
-)
-def test_githubs_addresses(name, url, monkeypatch):
+def test_githubs_addresses(monkeypatch):
     monkeypatch.delenv("REPROLIB_UPSTREAM")
-    assert upstream.address(SOURCES[name]) == url.format(SOURCES[name])
+    bva, cmv = SOURCES["bva"], SOURCES["cmv"]
+    raw = f"https://raw.githubusercontent.com/{bva.github}/{bva.commit}/a%20b.json"
+    assert upstream.file_url(bva, "a b.json") == raw
+    assert (
+        upstream.archive_url(cmv) == f"https://github.com/{cmv.github}/archive/{cmv.commit}.tar.gz"
+    )
 
 
 @both
@@ -143,18 +144,22 @@ def test_an_archive_larger_than_its_pin_is_refused(files, github):
 
 
 def test_a_silent_host_is_waited_for_once(cache, monkeypatch):
-    monkeypatch.setattr(upstream, "ANSWER_SECONDS", 0.6)
+    monkeypatch.setattr(downloads, "ANSWER_SECONDS", 0.6)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         host = f"127.0.0.1:{silent.getsockname()[1]}"
         monkeypatch.setenv("REPROLIB_UPSTREAM", f"http://name:secret@{host}")
         for name in SOURCES:
             with pytest.raises(UnavailableError, match=f"get {name}: {host} does not answer"):
                 fetch(name)
-        silent.settimeout(5)
-        silent.accept()[0].close()
-        silent.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            silent.accept()
+        assert_one_connection(silent)
+
+
+def assert_one_connection(listener):
+    listener.settimeout(5)
+    listener.accept()[0].close()
+    listener.setblocking(False)
+    with pytest.raises(BlockingIOError):
+        listener.accept()
 
 
 def test_an_upstream_without_a_scheme_is_named(cache, monkeypatch):
@@ -224,3 +229,60 @@ def test_a_listed_source_never_asks_for_its_whole_repository(github, tmp_path, m
     with pytest.raises(InputError, match="wrong digest"):
         fetch("many-courts")
     assert sorted(github.downloads) == sorted(github.pages)
+
+
+def test_what_will_be_downloaded_is_said_first_and_only_once(files, tmp_path, monkeypatch):
+    tree = replace(SOURCES["tree"], download=1_200_000, size=5_000_000)
+    monkeypatch.setitem(SOURCES, "tree", tree)
+    assert data("fetch", "tree", "single").stderr.splitlines()[:3] == [
+        "To download: about 1.2 MB, which will take 5.0 MB on disk",
+        "     1.2 MB  tree",
+        "     0.0 MB  single",
+    ]
+    assert data("mirror", tmp_path / "stick", "tree", "single").stderr == ""
+    monkeypatch.setenv("REPROLIB_CACHE", str(tmp_path / "another"))
+    monkeypatch.setenv("REPROLIB_MIRROR", str(tmp_path / "stick"))
+    assert "download" not in data("fetch", "tree", "single").stderr
+
+
+def test_every_pin_has_its_size():
+    assert all(source.file or 0 < source.download < source.size for source in SOURCES.values())
+    assert pretrained.SIZES.keys() == pretrained.REVISIONS.keys()
+
+
+@pytest.fixture
+def hub(github, tmp_path, monkeypatch):
+    """The hub's client, with an empty cache and a host on loopback."""
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "ENDPOINT", os.environ["REPROLIB_UPSTREAM"])
+
+
+def test_a_model_is_announced_until_it_is_here(hub, tmp_path, monkeypatch, capsys):
+    name = "distilbert/distilgpt2"
+
+    def snapshot_download(name, revision, **_):
+        folder = tmp_path / "hub/models--distilbert--distilgpt2/snapshots" / revision
+        folder.mkdir(parents=True)
+        (folder / "model.safetensors").touch()
+        return folder
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
+    for _ in range(2):
+        announce_downloads([], [name, name])
+        pretrained.model_path(name)
+    assert capsys.readouterr().err.splitlines() == [
+        "To download: about 355.7 MB, which will take 355.7 MB on disk",
+        f"   355.7 MB  {name}",
+        f"Downloading the model {name} (355.7 MB), once",
+    ]
+
+
+def test_a_silent_hub_is_waited_for_once(hub, monkeypatch):
+    monkeypatch.setattr(downloads, "ANSWER_SECONDS", 0.6)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        for name in pretrained.REVISIONS:
+            with pytest.raises(UnavailableError, match=f"{name} could not be downloaded"):
+                pretrained.model_path(name)
+        assert_one_connection(silent)
