@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from reprolib.atomic import check_writable
+from reprolib.corpora.fetching import announce_downloads
 from reprolib.errors import InputError
 from reprolib.parallel import ONE_THREAD, jobs
 from reprolib.study import places, publishing
@@ -27,6 +28,9 @@ from reprolib.study.notebooks import (
 
 # Two notebooks at a time keep the cores busy through serial cells, within a laptop's memory.
 _LANES = 2
+# The longest notebook, which is mostly serial, goes first. One that can use every core goes last,
+# and is given them all, so that none is idle once the other lane has ended.
+_TURNS = {"07": -1, "05": 1}
 
 
 class Result(NamedTuple):
@@ -61,6 +65,12 @@ def reproduce(
 
     topics = [book for book in notebooks if not book.reads_scoreboard]
     overviews = [book for book in notebooks if book.reads_scoreboard]
+    if mode != "sample":
+        public = [book for book in topics if not values.get(book.own_data)]
+        announce_downloads(
+            [source for book in public for source in book.sources],
+            [model for book in public for model in book.models],
+        )
     choices = {
         book.name: choose_data(book.sources, book.models, mode, own_data=values.get(book.own_data))
         for book in topics
@@ -74,6 +84,7 @@ def reproduce(
     for book in notebooks:
         publishing.check_destination(book, folders[book.name])
     lanes = max(1, min(_LANES, jobs(), len(topics)))
+    queue = sorted(topics, key=lambda book: _TURNS.get(book.name[:2], 0))
 
     def run(book: Notebook) -> Result:
         choice, folder = choices[book.name], folders[book.name]
@@ -86,11 +97,12 @@ def reproduce(
             return Result(book.name, folder, choice, f"{book.name}: {lack}")
         board = publishing.join_scoreboards(rows)
         failures = folder if out else places.build()
-        return _run(book, choice, folder, failures, values, board=board, cores=jobs() // lanes)
+        cores = jobs() if queue[lanes:] and book is queue[-1] else jobs() // lanes
+        return _run(book, choice, folder, failures, values, board=board, cores=cores)
 
     with ThreadPool(lanes) as pool:
-        results = pool.map(run, topics, chunksize=1)
-    return [*map(run, overviews), *results]
+        results = pool.map(run, queue, chunksize=1)
+    return [*map(run, overviews), *sorted(results, key=lambda result: result.name)]
 
 
 def _destination(choice: Choice, *, out: Path | None, published: bool) -> Path:

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from reprolib.cli import app
 from reprolib.errors import InputError, UnavailableError
-from reprolib.study import places
+from reprolib.study import places, runner
 from reprolib.study.marks import STAMP, check_published
 from reprolib.study.runner import reproduce
 
@@ -92,6 +92,7 @@ def test_without_the_corpus_auto_says_that_it_used_the_sample(root):
     before = published(root)
     done = CliRunner().invoke(app, ["reproduce", "--data", "auto"])
     assert done.exit_code == 0
+    assert done.stderr.startswith("To download: about 3.1 MB")
     assert "ran on the sample" in done.stdout and "REPROLIB_MIRROR" in done.stdout
     assert "sample for none" in (root / "build/sample/figures/scoreboard.csv").read_text()
     assert published(root) == before
@@ -173,9 +174,28 @@ def test_a_run_takes_away_only_what_a_run_wrote_and_nobody_edited(root, tmp_path
 
 def test_a_failed_notebook_is_kept_with_the_results(root, tmp_path):
     write_notebook(root, "1 / 0")
-    reproduce(data="real", out=tmp_path / "out")
+    done = CliRunner().invoke(app, ["reproduce", "--data", "real", "--out", str(tmp_path / "out")])
+    assert done.exit_code == 1 and str(tmp_path / "out/failed/01_tiny.ipynb") in done.stderr
     assert "ZeroDivisionError" in (tmp_path / "out/failed/01_tiny.ipynb").read_text()
     assert not (root / "build").exists()
+
+
+def test_the_longest_notebook_starts_first_and_the_last_has_every_core(root, monkeypatch):
+    names = ["01_a", "05_b", "06_c", "07_d"]
+    for name in names:
+        nbformat.write(new_notebook(), root / f"notebooks/{name}.ipynb")
+    started = {}
+
+    def run(book, choice, folder, *_, board, cores):
+        started[book.name] = cores
+        return runner.Result(book.name, folder, choice)
+
+    monkeypatch.setattr(runner, "_run", run)
+    assert [result.name for result in reproduce(data="sample")] == names
+    assert list(started) == ["07_d", "01_a", "06_c", "05_b"]
+    monkeypatch.setenv("REPROLIB_JOBS", "2")
+    reproduce(data="sample")
+    assert started == {"07_d": 1, "01_a": 1, "06_c": 1, "05_b": 2}
 
 
 def test_the_sample_is_marked_at_the_top_and_in_every_table(root):
