@@ -27,10 +27,10 @@ _FRAGMENT = re.compile(
 _UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")  # JSON can hold these, and UTF-8 text cannot
 _XML = re.compile(r"\s*<(?:\?xml|(?:\w+:)?akomaNtoso|!DOCTYPE)")
 _APPEARANCE = re.compile(
-    r"(?i)\(instructed by|^(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
-    r"|^(?:this )?judgment was handed down"
+    r"(?is).*\(instructed by|(?:solicitors?|counsel|procureurs?) (?:for|de)\b[^.:]{0,120}:"
+    r"|(?:this )?judgment was handed down"
 )
-_CLOSED_LINE = re.compile(r"[.?!]\r?\n")
+_CLOSED_LINE = re.compile(r"\n(?:(?<=[.?!]\n)|(?<=[.?!]\r\n))")
 _LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_JUDGES_LINE = 250
 
@@ -47,7 +47,7 @@ def read_decision(path: str | Path, *, lines: bool = False) -> Document:
     """
     path = Path(path)
     content = _file_content(read_bytes(path, limit=MAX_DECISION_BYTES), path)
-    return _checked_document(content, path, id=path.stem, lines=lines)
+    return _document(content, path, id=path.stem, lines=lines)
 
 
 def parse_decision(text: str, *, id: str = "text", lines: bool = False) -> Document:
@@ -59,21 +59,9 @@ def parse_decision(text: str, *, id: str = "text", lines: bool = False) -> Docum
         lines: Take each line of plain text, or each paragraph of markup, as a sentence.
     """
     if len(text) > MAX_DECISION_BYTES:
-        _check_length(len(text), id)
+        _check_limits(id, characters=len(text))
     text = _UNWRITABLE.sub(" ", text.removeprefix("\ufeff"))
-    return _checked_document(_text_content(text, id), id, id=id, lines=lines)
-
-
-def _checked_document(
-    content: str | Iterable[Block], path: str | Path, *, id: str, lines: bool
-) -> Document:
-    if isinstance(content, str):
-        _check_length(len(content), path)
-        if content.count("\n") > MAX_SENTENCES:  # so try a quick count of the fewest sentences
-            _check_sentences(len(_CLOSED_LINE.findall(content)), path)
-    document = _document(content, path, id=id, lines=lines)
-    _check_sentences(len(document.sentences), path)
-    return document
+    return _document(_text_content(text, id), id, id=id, lines=lines)
 
 
 def _document(
@@ -81,6 +69,8 @@ def _document(
 ) -> Document:
     is_plain = isinstance(content, str)
     if isinstance(content, str):
+        _check_limits(path, characters=len(content))
+        _check_limits(path, sentences=len(_CLOSED_LINE.findall(content)))  # at the fewest
         opinions = with_opinions(Document(id, content)).opinions
         headings = [opinion.start for opinion in opinions if opinion.judge]
         layout = Layout(content, split_paragraphs(content, headings=headings), [])
@@ -92,7 +82,9 @@ def _document(
     if not any(_LETTER.search(text, p.start, p.end) for p in paragraphs):
         raise InputError(f"{path}: the file is empty, or holds no words")
     if lines and is_plain:
-        return replace(Document.from_lines(text, id=id), opinions=opinions)
+        document = Document.from_lines(text, id=id, opinions=opinions)
+        _check_limits(path, sentences=len(document.sentences))
+        return document
 
     paragraphs = _with_judges_as_headings(text, paragraphs, opinions)
     body = max(layout.body, _body_start(text, paragraphs, opinions))
@@ -106,17 +98,15 @@ def _document(
         document = Document.from_spans(text, (Span(p.start, p.end) for p in paragraphs), id=id)
     else:
         document = Document.from_paragraphs(text, paragraphs, id=id)
+    _check_limits(path, sentences=len(document.sentences))
     return replace(
         document, paragraphs=tuple(paragraphs), opinions=opinions, emphasis=tuple(layout.emphasis)
     )
 
 
-def _check_length(characters: int, path: str | Path) -> None:
+def _check_limits(path: str | Path, *, characters: int = 0, sentences: int = 0) -> None:
     if characters > MAX_CHARACTERS:
         raise InputError(f"{path}: the text is past the limit of {MAX_CHARACTERS:,} characters")
-
-
-def _check_sentences(sentences: int, path: str | Path) -> None:
     if sentences > MAX_SENTENCES:
         raise InputError(f"{path}: the text is past the limit of {MAX_SENTENCES:,} sentences")
 
@@ -124,9 +114,8 @@ def _check_sentences(sentences: int, path: str | Path) -> None:
 def _within_limit(blocks: Iterable[Block], path: str | Path) -> Iterator[Block]:
     characters = 0
     for count, block in enumerate(blocks, start=1):
-        _check_sentences(count, path)
         characters += sum(len(run.text) for run in block.runs)
-        _check_length(characters, path)
+        _check_limits(path, characters=characters, sentences=count)
         yield block
 
 
@@ -192,4 +181,4 @@ def _body_start(text: str, paragraphs: list[Paragraph], opinions: tuple[Opinion,
 
 def _is_appearance(text: str, paragraph: Paragraph) -> bool:
     short = paragraph.end - paragraph.start < 400 and not paragraph.number
-    return short and bool(_APPEARANCE.search(text[paragraph.start : paragraph.end]))
+    return short and bool(_APPEARANCE.match(text, paragraph.start, paragraph.end))

@@ -16,8 +16,6 @@ from reprolib.lazy import late_pattern
 from reprolib.readers.files import ZIP, decode
 from reprolib.text import Document, Opinion
 
-PARTICULARS = ("name", "court", "date", "citation", "judges")
-
 _FIELDS = {
     "id": "id _id case_id decision_id opinion_id item_id celex_id",
     "name": """case_name name_abbreviation name case_title style_of_cause case_name_full title titre
@@ -149,11 +147,7 @@ def find_particulars(document: Document, source: str | Path) -> dict[str, str]:
 def _author(opinion: Opinion) -> str:
     """Who wrote an opinion. A separate one is marked, since the court's own may be unsigned."""
     heading = re.fullmatch(r"(?i)(?:(.+) opinion of )?(.*)", opinion.judge or "", re.DOTALL)
-    if (
-        not heading
-        or not heading[2]
-        or heading[2].lower() in ("per curiam", "the court", "la cour")
-    ):
+    if not heading or heading[2].lower() in ("", "per curiam", "the court", "la cour"):
         return ""
     kind = (heading[1] or "").lower() or "dissenting" * opinion.dissenting
     return f"{heading[2]} ({kind})" if kind else heading[2]

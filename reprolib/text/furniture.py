@@ -6,15 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple
 
 from reprolib.text.abbreviations import NUMBERING
 
 Stretch = tuple[int, int]
 
-BREAKS = re.compile(r"\r\n|[\r\n\f]")
 WIDEST_WRAP = 140
 
+_BREAKS = re.compile(r"\r\n|[\r\n\f]")
 _LINE = re.compile(r"\S(?:.*\S)?")
 # A law report's head: "214 [2031] 4 S.C.R.", with the page on either side.
 _REPORT = r"\[\d{4}\] \d{1,2} (?:[A-Z]\.){2,4}"
@@ -38,13 +37,6 @@ _COMPOUNDING = ("self", "non", "well", "cross", "quasi", "third", "post", "anti"
 _ENDS_SENTENCE = re.compile(r"""[.?!:]["'”’»)\]]*\d{0,3}$""")
 _SHORTEST_PAGE, _LONGEST_PAGE = 400, 8000  # characters
 _FEWEST_NUMBERED_LINES = 8
-
-
-class Furniture(NamedTuple):
-    """The ``gaps`` to skip when reading the body, in order, and the ``notes`` that lie in them."""
-
-    gaps: list[Stretch]
-    notes: list[Stretch]
 
 
 class Abridged:
@@ -96,11 +88,11 @@ def find_lines(text: str, *within: int) -> list[re.Match[str]]:
 
 
 @lru_cache(maxsize=1)  # a text's opinions and its paragraphs are found one after the other
-def find_furniture(text: str) -> Furniture:
-    r"""Page marks, running headers, line numbers, footnotes, their marks and broken hyphens.
+def body_and_notes(text: str) -> tuple[Abridged, list[Stretch]]:
+    r"""A text less its page marks, headers, line numbers, notes, note marks and broken hyphens.
 
-    >>> find_furniture("It was too\n- 2 -\nlate.")
-    Furniture(gaps=[(11, 17)], notes=[])
+    >>> body_and_notes("It was too\n- 2 -\nlate.")[0].text
+    'It was too\nlate.'
     """
     lines = find_lines(text)
     numbers = dict(_line_numbers(lines))
@@ -118,8 +110,9 @@ def find_furniture(text: str) -> Furniture:
         ]
     )
     body = Abridged(text, gaps)
-    gaps = _merged([*gaps, *(body.in_source(*hyphen) for hyphen in _broken_hyphens(body.text))])
-    return Furniture(gaps, [(lines[note[0]].start(), lines[note[-1]].end()) for note in notes])
+    if hyphens := [body.in_source(*hyphen) for hyphen in _broken_hyphens(body.text)]:
+        body = Abridged(text, _merged([*gaps, *hyphens]))
+    return body, [(lines[note[0]].start(), lines[note[-1]].end()) for note in notes]
 
 
 def wrap_width(lines: Sequence[re.Match[str]]) -> int:
@@ -185,7 +178,7 @@ def _running_headers(text: str, lines: Sequence[re.Match[str]], pages: set[int])
             paged.update(run)
         if _resumes_sentence(lines, run.stop):
             interrupting.update(run)
-        if _after_blank(text, lines, run.start) or _after_blank(text, lines, run.stop):
+        if after_blank(text, lines, run.start) or after_blank(text, lines, run.stop):
             set_off.update(run)
     headers = set()
     for indices in repeated:
@@ -194,8 +187,7 @@ def _running_headers(text: str, lines: Sequence[re.Match[str]], pages: set[int])
         if proofs >= max(2, len(indices) / 5) and len(at_edges) > len(indices) / 2:
             headers.update(at_edges)
     for index in pages:
-        is_report = _REPORT_HEAD.fullmatch(lines[index][0])
-        if is_report and _resumes_sentence(lines, index + 2):
+        if _REPORT_HEAD.fullmatch(lines[index][0]) and _resumes_sentence(lines, index + 2):
             headers.update([index + 1] if _is_title(lines[index + 1][0]) else [])
     return headers
 
@@ -215,10 +207,11 @@ def _resumes_sentence(lines: Sequence[re.Match[str]], index: int) -> bool:
     return index < len(lines) and lines[index][0][0].islower()
 
 
-def _after_blank(text: str, lines: Sequence[re.Match[str]], index: int) -> bool:
+def after_blank(text: str, lines: Sequence[re.Match[str]], index: int) -> bool:
+    """Whether a blank line, or an end of the text, comes before the line of this index."""
     if not 0 < index < len(lines):
         return True
-    return len(BREAKS.findall(text, lines[index - 1].end(), lines[index].start())) > 1
+    return len(_BREAKS.findall(text, lines[index - 1].end(), lines[index].start())) > 1
 
 
 def _footnotes(
@@ -254,7 +247,7 @@ def _footnotes(
         while is_wrapped and not (
             end in starts
             or end in page_edges
-            or _after_blank(text, lines, end)
+            or after_blank(text, lines, end)
             or _PARAGRAPH_MARK.match(lines[end][0])
         ):
             end += 1
@@ -268,7 +261,7 @@ def _whole_lines(text: str, lines: Sequence[re.Match[str]], skipped: set[int]) -
     for run in _runs(skipped):
         start = lines[run.start].start()
         if run.start and not _ENDS_SENTENCE.search(lines[run.start - 1][0][-8:]):
-            first_break = BREAKS.search(text, lines[run.start - 1].end())
+            first_break = _BREAKS.search(text, lines[run.start - 1].end())
             start = first_break.end() if first_break else start
         yield start, lines[run.stop].start() if run.stop < len(lines) else len(text)
 

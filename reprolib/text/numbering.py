@@ -107,17 +107,11 @@ def glued_numbers(text: str) -> list[int]:
     >>> glued_numbers("[6] It is void. Disposition [7] The appeal fails.")
     [28]
     """
-    found = [
-        (
-            int(each[1]),
-            each.start(),
-            text[max(0, each.start() - 8) : each.start()].rstrip(" \t\xa0"),
-        )
-        for each in _BRACKETED.finditer(text)
-    ]
-    opening = {number for number, _, before in found if before[-1:] in "\r\n"}
+    found = [(int(each[1]), each.start()) for each in _BRACKETED.finditer(text)]
+    above = ((number, text[max(0, start - 8) : start]) for number, start in found)
+    opening = {number for number, before in above if before.rstrip(" \t\xa0")[-1:] in "\r\n"}
     starts, last = [], 0
-    for number, start, _ in found:
+    for number, start in found:
         if number in opening:
             last = number
         elif number == last + 1 and text[start - 1].isspace() and not _is_cited(text, start):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reprolib.lazy import late_pattern
 from reprolib.text.document import Document, Opinion
-from reprolib.text.furniture import Abridged, find_furniture
+from reprolib.text.furniture import body_and_notes
 from reprolib.text.tokens import words
 from reprolib.text.voices import SAYS_DISSENT, WRITER_SPEAKS
 
@@ -150,7 +150,7 @@ def with_opinions(document: Document) -> Document:
     """
     if document.opinions or not document.text.strip():
         return document
-    body = Abridged(document.text, find_furniture(document.text).gaps)
+    body, _ = body_and_notes(document.text)
     opinions = _opinions(body.text)
     starts = [each.start and body.in_source(each.start, each.start + 1)[0] for each in opinions]
     placed = zip(opinions, starts, [*starts[1:], len(document.text)], strict=True)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from reprolib.text.abbreviations import LEADING, NUMBERING, OPENING, is_abbreviation
 from reprolib.text.furniture import (
-    BREAKS,
     WIDEST_WRAP,
-    Abridged,
     Stretch,
-    find_furniture,
+    after_blank,
+    body_and_notes,
     find_lines,
     wrap_width,
 )
@@ -55,8 +54,7 @@ def split_paragraphs(text: str, *, headings: Iterable[int] = ()) -> list[Paragra
     [Paragraph(start=0, end=5, number=None, heading=True, note=False, gaps=()),
      Paragraph(start=12, end=38, number='12', heading=False, note=False, gaps=((23, 29),))]
     """
-    gaps, notes = find_furniture(text)
-    body = Abridged(text, gaps)
+    body, notes = body_and_notes(text)
     known = (place for place in map(body.in_text, headings) if place is not None)
     paragraphs = [Paragraph(start, end, note=True) for start, end in notes]
     for found in paragraphs_as_printed(body.text, headings=known):
@@ -132,11 +130,9 @@ def unwrap(text: str) -> Iterator[tuple[int, int]]:
         return
     width = wrap_width(lines)
     start = lines[0].start()
-    for line, following in pairwise(lines):
-        blank = len(BREAKS.findall(text, line.end(), following.start())) > 1
-        if _ends_paragraph(
-            line[0], following[0], opens=line.start() == start, blank=blank, width=width
-        ):
+    for index, (line, following) in enumerate(pairwise(lines), start=1):
+        opens, blank = line.start() == start, after_blank(text, lines, index)
+        if _ends_paragraph(line[0], following[0], opens=opens, blank=blank, width=width):
             yield start, line.end()
             start = following.start()
     yield start, lines[-1].end()
