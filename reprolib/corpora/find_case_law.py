@@ -21,6 +21,7 @@ from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
 from reprolib.atomic import replacing
+from reprolib.downloads import host_of
 from reprolib.errors import InputError, UnavailableError
 
 SERVICE = "https://caselaw.nationalarchives.gov.uk"
@@ -214,7 +215,7 @@ class _Client:
         self.address = (os.environ.get("REPROLIB_FIND_CASE_LAW") or SERVICE).rstrip("/") + "/"
         if not self.address.startswith(("http://", "https://")):
             raise InputError("REPROLIB_FIND_CASE_LAW must start with http:// or https://")
-        self.host = urlsplit(self.address).netloc.rpartition("@")[2]
+        self.host = host_of(self.address)
         self.session = requests.Session()
         self.session.headers["User-Agent"] = "reprolib"
         for scheme in ("http://", "https://"):

@@ -17,8 +17,7 @@ from typing import IO, cast
 
 _OLDEST = (2, 31)  # the first to take settings from the environment
 # The user's ways to reach a server. Git's other variables, as in a hook, name another repository.
-_KEPT = ("GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_PROXY_", "GIT_EXEC_PATH")
-_KEPT += ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+_KEPT = re.compile(r"GIT_(SSL_|(HTTP_)?PROXY_|EXEC_PATH|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))")
 _FETCH = ("fetch", "origin", "--filter=blob:none", "--no-tags", "--no-auto-gc", "--progress")
 
 
@@ -108,7 +107,7 @@ class _Repository:
         self.environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith("GIT_") or name.startswith(_KEPT)
+            if not name.startswith("GIT_") or _KEPT.match(name)
         }
         self.environment.update(GIT_DIR=str(folder), GIT_CONFIG_COUNT=str(len(settings)))
         self.environment.update(GIT_TERMINAL_PROMPT="0", GIT_ASKPASS="", LC_ALL="C")
