@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reprolib.errors import InputError
 from reprolib.readers.formats.sheets import Row, Sheet, check_size, read_sheets
 from reprolib.readers.writing import write_rows
+from reprolib.text.invisible import ZERO_WIDTH
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _NUMBER = re.compile(r"[-+]?[\d.,]*")
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as JSON and pandas write one
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+_INVISIBLE = dict.fromkeys(map(ord, ZERO_WIDTH))
 
 
 class _Header(NamedTuple):

@@ -4,6 +4,7 @@ import re
 
 # ECMA-48: a colour or cursor code, a link or title, and a choice of character set.
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-~])")
+ZERO_WIDTH = "\xad\u200b\u200e\u200f\u2060\ufeff"  # these can go, and no letter or emoji changes
 # Joiners and marks of direction part no words. A zero-width space does, so it is not here.
 _MARKS = "\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 INVISIBLE = re.compile(f"{TERMINAL_CODE.pattern}|[{_MARKS}]")

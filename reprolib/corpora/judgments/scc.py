@@ -75,13 +75,14 @@ def read_report(page: Path) -> Document | None:
     """One of the court's pages as a case, or None if it lacks a part or is under a ban."""
     from lxml import etree, html
 
-    from reprolib.readers.formats.markup import class_rules, tree_blocks
+    from reprolib.readers.formats.markup import tree_blocks
+    from reprolib.readers.formats.style_sheets import class_rules
 
     root = html.fromstring(page.read_text(encoding="utf-8"))
     content = root.get_element_by_id("document-content", None)
     if content is None or _BAN.search(root.text_content()):
         return None
-    rules = class_rules(root.xpath("//style/text()"))
+    rules = class_rules(root)
     etree.strip_elements(content, etree.Comment, "style", "script", with_tail=False)
     blocks = [block for block in tree_blocks(content, rules) if _plain(block)]
     lines = [_plain(block) for block in blocks]

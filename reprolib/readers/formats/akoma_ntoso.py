@@ -7,8 +7,8 @@ from lxml import etree
 
 from reprolib.errors import InputError
 from reprolib.readers.formats.blocks import Block
-from reprolib.readers.formats.markup import class_rules, tree_blocks
-from reprolib.readers.formats.visibility import unseen
+from reprolib.readers.formats.markup import tree_blocks
+from reprolib.readers.formats.style_sheets import class_rules, unseen
 
 
 def akoma_ntoso_blocks(text: str, path: str | Path) -> Iterator[Block]:
@@ -33,7 +33,7 @@ def akoma_ntoso_blocks(text: str, path: str | Path) -> Iterator[Block]:
     etree.strip_elements(judgment, etree.Entity, with_tail=False)
     for element in judgment.iter():
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2] or "span"
-    rules = class_rules(sheet.text or "" for sheet in judgment.iter("style"))
+    rules = class_rules(judgment)
     for element in unseen(judgment):
         element.clear(keep_tail=True)
     etree.strip_elements(judgment, "meta", "toc", "authorialNote", "noteRef", with_tail=False)

@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from reprolib.text import Paragraph, Span
+from reprolib.text.invisible import ZERO_WIDTH
 from reprolib.text.numbering import printed_number
 from reprolib.text.paragraphs import (
     cannot_be_heading,
@@ -33,7 +34,7 @@ _RULE = re.compile(r"[-–—_*.=~ ]{5,}")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _TIDY = str.maketrans(
     {"‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•"}
-    | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff" + "".join(map(chr, range(9))))
+    | dict.fromkeys(ZERO_WIDTH + "".join(map(chr, range(9))))
 )
 _LONGEST_HEADING = 250
 _SMALLEST_INDENT = 14

@@ -1,7 +1,7 @@
 """The blocks of an HTML or Akoma Ntoso tree, which share their inline tags and their CSS."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -45,20 +45,6 @@ class _Look(NamedTuple):
     adds: frozenset[str]
     removes: frozenset[str]
     left: float
-
-
-def class_rules(sheets: Iterable[str]) -> dict[str, str]:
-    """The declarations of each class in simple style sheets.
-
-    >>> class_rules(["#judgment .Quote, p.q { margin-left: 1in }"])
-    {'Quote': ' margin-left: 1in ;', 'q': ' margin-left: 1in ;'}
-    """
-    rules: dict[str, str] = {}
-    for rule in " ".join(sheets).split("}"):
-        selectors, _, declarations = rule.rpartition("{")
-        for name in re.findall(r"\.([\w-]+)\s*(?:,|$)", selectors):
-            rules[name] = f"{rules.get(name, '')}{declarations};"
-    return rules
 
 
 def tree_blocks(root: Any, rules: dict[str, str]) -> Iterator[Block]:

@@ -11,8 +11,8 @@ from lxml import etree
 
 from reprolib.errors import InputError
 from reprolib.readers.formats.blocks import Block
-from reprolib.readers.formats.markup import class_rules, tree_blocks
-from reprolib.readers.formats.visibility import unseen
+from reprolib.readers.formats.markup import tree_blocks
+from reprolib.readers.formats.style_sheets import class_rules, unseen
 
 _NEVER_TEXT = "title script style noscript template svg iframe button select textarea nav dialog"
 _FURNITURE_ROLES = re.compile(
@@ -62,7 +62,7 @@ def web_page_blocks(text: str, path: str | Path) -> Iterator[Block]:
         raise InputError(f"{path}: the HTML is damaged, or nested too deeply to read")
     if root is None:
         return iter(())
-    rules = class_rules(sheet.text or "" for sheet in root.iter("style"))
+    rules = class_rules(root)
     hidden = [element for element in unseen(root) if element.tag not in ("html", "body")]
     etree.strip_elements(root, *_NEVER_TEXT.split(), with_tail=False)
     size = len(_text(root))

@@ -1,4 +1,4 @@
-"""What a page hides or strikes out, by its tags, its attributes and its own style sheets."""
+"""What a page's own style sheets give each class, and what the page hides or strikes out."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,20 @@ _NAME = re.compile(r"[.#]?[\w-]+")
 _SIMPLE_SELECTOR = re.compile(r"[\w.#\s>-]+")
 
 
+def class_rules(root: Any) -> dict[str, str]:
+    """The declarations of each class in a tree's style sheets.
+
+    >>> from lxml import etree
+    >>> class_rules(etree.XML("<style>#judgment .Quote, p.q { margin-left: 1in }</style>"))
+    {'Quote': ' margin-left: 1in ;', 'q': ' margin-left: 1in ;'}
+    """
+    rules: dict[str, str] = {}
+    for selector, declarations in _rules(root):
+        if name := re.search(r"\.([\w-]+)\s*$", selector):
+            rules[name[1]] = f"{rules.get(name[1], '')}{declarations};"
+    return rules
+
+
 def unseen(root: Any) -> list[Any]:
     """The elements of a tree that are hidden or struck out.
 
@@ -25,7 +39,7 @@ def unseen(root: Any) -> list[Any]:
     ['del', 'b']
     """
     styles: dict[Any, dict[str, str]] = defaultdict(dict)
-    rules = [rule for sheet in root.iter("style") for rule in _rules(sheet)]
+    rules = [rule for rule in _rules(root) if _DECLARATION.search(rule[1])]
     if any(_UNSEEN.search(declarations) for _, declarations in rules):
         named = _by_name(root)
         for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
@@ -44,20 +58,22 @@ def _declare(style: dict[str, str], declarations: str) -> None:
             style[name.lower()] = f"{name}:{value}"
 
 
-def _rules(sheet: Any) -> Iterator[tuple[str, str]]:
-    """Each selector with its declarations, but for those meant for print or for one width."""
-    applies = [bool(_ON_EVERY_SCREEN.fullmatch(sheet.get("media") or "all"))]
-    selectors = ""
-    pieces = re.split(r"([{}])", _COMMENT.sub(" ", sheet.text or ""))
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            selectors = text.rpartition(";")[2].strip()
-            applies.append(selectors[:1] != "@" or bool(_ON_EVERY_SCREEN.fullmatch(selectors)))
-        elif len(applies) > 1:
-            if all(applies) and _DECLARATION.search(text):
-                simple = filter(_SIMPLE_SELECTOR.fullmatch, selectors.split(","))
-                yield from ((selector, text) for selector in simple)
-            applies.pop()
+def _rules(root: Any) -> Iterator[tuple[str, str]]:
+    """Each simple selector with its declarations, but for those meant for print or one width."""
+    for sheet in root.iter("style"):
+        applies = [bool(_ON_EVERY_SCREEN.fullmatch(sheet.get("media") or "all"))]
+        selectors = ""
+        pieces = re.split(r"([{}])", _COMMENT.sub(" ", sheet.text or ""))
+        for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
+            if brace == "{":
+                selectors = text.rpartition(";")[2].strip()
+                applies.append(selectors[:1] != "@" or bool(_ON_EVERY_SCREEN.fullmatch(selectors)))
+            elif len(applies) > 1:
+                if all(applies):
+                    simple = filter(_SIMPLE_SELECTOR.fullmatch, selectors.split(","))
+                    yield from ((selector, text) for selector in simple)
+                applies.pop()
+                selectors = ""
 
 
 def _specificity(selector: str) -> tuple[int, ...]:
