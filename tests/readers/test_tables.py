@@ -220,3 +220,15 @@ def test_any_cells_survive_writing_and_reading(tmp_path, cells):
 def test_a_markdown_fence_is_no_row(tmp_path):
     (tmp_path / "t.csv").write_text("```csv\ntext,label\nIt is late.,a\n```\n")
     assert read_table(tmp_path / "t.csv", required=["text"])["text"].tolist() == ["It is late."]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "\x1b[1mitem\x1b[0m;label\n7;\x1b[1;32mIssue\x1b[0m\n"),
+        ("a.jsonl", '{"item": 7, "label": "\\u001b[1;32mIssue\\u001b[0m"}\n'),
+    ],
+)
+def test_colour_codes_are_no_part_of_a_cell(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert read_table(tmp_path / name).to_dict("list") == {"item": ["7"], "label": ["Issue"]}

@@ -16,6 +16,7 @@ from zipfile import ZipFile
 from reprolib.errors import InputError
 from reprolib.readers.files import MAX_BYTES, OLD_OFFICE, ZIP, decode, open_zip, read_bytes
 from reprolib.readers.writing import FORMULA
+from reprolib.text.invisible import TERMINAL_CODE
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 20_000_000
@@ -48,7 +49,7 @@ def read_sheets(path: Path) -> list[Sheet]:
         return _worksheets(data, path)
     if data.startswith(b"%PDF"):
         raise InputError(f"{path}: this is a PDF, and a table is needed (CSV, xlsx or JSON Lines)")
-    text = decode(data, path)
+    text = TERMINAL_CODE.sub("", decode(data, path))  # first, since a code can hold semicolons
     if not text or text.isspace():
         raise InputError(f"{path}: the file is empty")
     if re.match(r'\s*(\[\s*)?\{\s*"', text) or path.suffix.lower() in (".json", ".jsonl"):
@@ -153,7 +154,9 @@ def _json_cell(value: Any) -> str:
         value = value[0] if value else None  # tools write one label as ["Issue"]
     if not isinstance(value, str):
         value = "" if value is None else json.dumps(value, ensure_ascii=False)
-    return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if value.isascii() and "\x1b" not in value:
+        return value
+    return TERMINAL_CODE.sub("", _SURROGATE.sub("\ufffd", value))
 
 
 def _worksheets(data: bytes, path: Path) -> list[Sheet]:
