@@ -61,20 +61,17 @@ def quoted(document: Document) -> Array:
 @once_per_document
 def reports_speech(document: Document) -> Array:
     """Whether each sentence reports what counsel or another court said."""
-    return np.array([voices.reports_speech(words) for words in sentence_words(document)])
+    return np.array([bool(voices.REPORTS_SPEECH.search(line)) for line in _lines(document)])
 
 
 @once_per_document
 def reports_others(document: Document) -> Array:
     """Whether each sentence reports what counsel or another court said, without judging it."""
     judges = find_cues(document)["holding"] > 0
-    quotes = np.array([voices.holds_quotation(text) for text in document.texts])
-    return np.asarray(
-        (reports_speech(document) & ~judges) | quotes | recounts_ruling_below(document)
-    )
+    quotes = np.array([bool(voices.HOLDS_QUOTATION.search(text)) for text in document.texts])
+    below = np.array([bool(voices.RECOUNTS_RULING_BELOW.match(line)) for line in _lines(document)])
+    return np.asarray((reports_speech(document) & ~judges) | quotes | below)
 
 
-@once_per_document
-def recounts_ruling_below(document: Document) -> Array:
-    """Whether each sentence is a French court's "Pour rejeter la demande, l'arrêt retient ..."."""
-    return np.array([voices.recounts_ruling_below(words) for words in sentence_words(document)])
+def _lines(document: Document) -> list[str]:
+    return [" " + " ".join(words) for words in sentence_words(document)]

@@ -3,7 +3,6 @@
 The patterns are for text as it is printed. The plain strings are pieces to build others.
 """
 
-from collections.abc import Sequence
 from operator import or_
 
 from reprolib.lazy import late_pattern
@@ -24,9 +23,8 @@ DECIDED = (
     r"|decided|ordered)"
 )
 
-# The writer as the subject of a verb, and in any form.
+# The writer as the subject of a verb.
 WRITER = late_pattern(r"\b(?:I|[Ww]e)\b")
-FIRST_PERSON = late_pattern(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 # The same where it cannot be a numeral or a name, as in "Part I" and "We Buy Cars Ltd".
 WRITER_SPEAKS = late_pattern(
     r"\b(?:I|[Ww]e|[Jj]e)\s+[a-z]{2}|\bMy Lords\b|\b(?:[Ii]n|to) (?:my|our) "
@@ -44,15 +42,9 @@ SAYS_DISSENT = late_pattern(
 
 # "Counsel submits that ..."
 REPORTS_ARGUMENT = late_pattern(rf"\b{ARGUES} that\b")
-# The same, or "the judge held that ..."
-REPORTED_SPEECH = late_pattern(rf"\b(?:{ARGUES}|{DECIDED}) that\b")
-# An argument, whether it is reported or answered: "this submission", "her case is".
-MENTIONS_ARGUMENT = late_pattern(
-    rf"\b(?:{ARGUES}\b|{ARGUMENT_STEM}|reli(?:es|ed|ance)|sought|case (?:is|was))"
-)
 
-# These two are for a sentence's lower-cased words. A space is found sooner than a word's edge.
-_REPORTS = late_pattern(
+# These two are for a sentence's lower-cased words, each after a space, which is quick to find.
+REPORTS_SPEECH = late_pattern(
     # With no "that", these forms are mostly adjectives or the writer's own: "the alleged breach".
     rf" (?:(?!(?:say|urge|suggest|maintain|(?:alleg|suggest|assert|maintain)ed)\b){ARGUES}"
     r"|soutien\w+|fai\w+ valoir|f\w+ grief"
@@ -61,35 +53,18 @@ _REPORTS = late_pattern(
     r"|courts? below|judge|tribunal|majority|house|he|she|they|l?j|ja"
     rf"|lord \w+|lady \w+)(?: \w+){{0,2}} {DECIDED})\b"
 )
-_BELOW = late_pattern(
-    r"(?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
+# A French court's "Pour rejeter la demande, l'arrêt retient ..."
+RECOUNTS_RULING_BELOW = late_pattern(
+    r" (?:(?:et |mais )?attendu )?(?:que )?pour (?:\w+ )?\w+(?:er|ir|re) "
     r".*\b(?:l arrêt|le jugement|l ordonnance)\b"
 )
+# A sentence that runs into a quotation, or is the last part of one.
 # After a colon, "in my view" is the view of whoever is quoted. "2°/ que" is counsel's.
-_CITES = late_pattern(
+HOLDS_QUOTATION = late_pattern(
     r"""\w:\s+["“‘«]?\s?(?:[A-Z][a-z]|I\b)|^[^“]*[.;]”$|^\W*\d+°\W+(?i:qu|alors)"""
 )
 _ANNOUNCES_QUOTATION = late_pattern(rf"\b{DECIDED}\b[^.;:]*:")
 _FOR_THE_COURT = late_pattern(r"(?i)\b(?:I|we|(?:it is|is hereby)(?: \w+){0,2} (?:ordered|held))\b")
-
-
-def reports_speech(words: Sequence[str]) -> bool:
-    """Whether a sentence's lower-cased words report what counsel or another court said.
-
-    >>> reports_speech(["the", "judge", "rightly", "held", "otherwise"])
-    True
-    """
-    return bool(_REPORTS.search(" " + " ".join(words)))
-
-
-def recounts_ruling_below(words: Sequence[str]) -> bool:
-    """Whether lower-cased words are a French "Pour rejeter la demande, l'arrêt retient ..."."""
-    return bool(_BELOW.match(" ".join(words)))
-
-
-def holds_quotation(sentence: str) -> bool:
-    """Whether a sentence runs into a quotation, or is the last part of one."""
-    return bool(_CITES.search(sentence))
 
 
 def quoted(document: Document) -> list[bool]:

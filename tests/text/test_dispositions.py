@@ -1,11 +1,13 @@
 """A sentence or two at a time. They are model-written, in the courts' usual forms."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reprolib.text import Document
-from reprolib.text.rulings import announced_ruling, court_ruling
+from reprolib.text.rulings import announced_ruling, court_ruling, forms
 
 ALLOW = [
     "We REVERSE the grant of summary judgment and REMAND.",
@@ -269,3 +271,22 @@ def test_any_outcome_comes_with_its_place_in_the_text(words):
             assert (
                 document.text[ruling.evidence.start : ruling.evidence.end] == ruling.evidence.text
             )
+
+
+def needs_a_group(parsed):
+    """Whether every way through a parsed pattern passes a capturing group."""
+    return any(
+        (op.name == "SUBPATTERN" and (value[0] or needs_a_group(value[3])))
+        or (op.name == "BRANCH" and all(map(needs_a_group, value[1])))
+        for op, value in parsed
+    )
+
+
+@pytest.mark.parametrize("pattern", [pattern for *_, pattern in forms._ANYWHERE])
+def test_a_form_cannot_match_without_one_of_its_clues(pattern):
+    assert needs_a_group(re._parser.parse(pattern))
+    assert re.compile(pattern).groups == len(forms._CLUE.findall(pattern))
+
+
+def test_a_branch_without_a_clue_is_noticed():
+    assert not needs_a_group(re._parser.parse("we (affirm)|(?:it is )?(upheld)?"))

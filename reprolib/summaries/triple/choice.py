@@ -14,6 +14,7 @@ from reprolib.summaries.voices import find_court, quoted, reports_speech
 from reprolib.text import Document
 from reprolib.text.labels import ROLES
 from reprolib.text.rulings import dispositions, states_ruling
+from reprolib.text.rulings.forms import OPPOSITE
 from reprolib.text.voices import REPORTS_ARGUMENT
 
 NONE_FOUND = -1.0  # the score that a sentence must beat
@@ -23,7 +24,6 @@ _ASIDE = 1.5  # what a sentence loses for "I need not decide" or, as Reason, "th
 _LONGEST_LEAD_IN = 12  # words, as in "For these reasons, the Court:"
 _SURE_ENOUGH = 0.5  # the chance that all three are acceptable, below which a triple is flagged
 _DOUBTFUL = _SURE_ENOUGH ** (1 / len(ROLES))  # so a flagged triple has a role below this
-_OPPOSITE = {"allow": "dismiss", "dismiss": "allow"}
 
 
 class Triple(NamedTuple):
@@ -110,7 +110,7 @@ def _would_mislead(document: Document, index: int, role: str) -> bool:
     is_anothers = REPORTS_ARGUMENT.search(sentence.text) or (
         stated and not ruling.evidence and has_cue(document, "court below")[index]
     )
-    for_the_loser = stated == {_OPPOSITE.get(ruling.outcome)}
+    for_the_loser = stated == {OPPOSITE.get(ruling.outcome)}
     return for_the_loser or bool(is_anothers and not states_ruling(sentence.text))
 
 

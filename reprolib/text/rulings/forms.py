@@ -12,6 +12,7 @@ from reprolib.lazy import late_pattern
 from reprolib.text.clues import Clues
 
 Outcome = Literal["allow", "dismiss", "mixed", "unknown"]
+OPPOSITE: dict[Outcome, Outcome] = {"allow": "dismiss", "dismiss": "allow"}
 # A step is leave to appeal or more time. Relief is what is awarded with no word of who wins.
 Subject = Literal[
     "appeal", "decision", "application", "step", "relief", "cross-appeal", "ground", "verdict"
@@ -34,6 +35,7 @@ _WOULD = r"(?:d'avis|y a lieu|je propose|il convient) d(?:e |')"
 _WON = "(accueilli|accordé|admis)"
 _LOST = "(?:(rejeté)|(?:déclarée?s? )?(irrecevable))"
 _HEADLINE = r"^\W*(?:pourvoi|appel|recours|demande|requête)s?(?: incidents?)? "
+_FIRST_ARTICLE = r"^\W*(article 1er) ?:"
 _UP_TO = r"(?:(?! qui | qu'| a été )[^;]){0,250}?"
 
 _ALONE = r"(?:^\W*|^(?:held|disposition)\W+)"
@@ -48,7 +50,15 @@ _JUDGMENT_FOR = (
     r"|order and (decision) will be entered) (?:for|to|in favou?r of) (?:the )?"
 )
 _ONE_OF_SEVERAL = "(?:first|second|third|other|remaining)"
-_ORDERED = r"(?:is|are) (?:\w+ )?(?:ordered|directed)"
+_ANY = r"(?:\w+ )?"  # such as "hereby"
+_ARE = f"(?:is|are) {_ANY}"
+_ORDERED = f"{_ARE}(?:ordered|directed)"
+_RULE = r"\brule(?: nisi)?"
+_SOUGHT = r"the (?:orders?|relief|declar\w+) (sought)"
+_REMITTED = rf"\b(?:matter|case|cause) (?:is|will be) {_ANY}(remanded|remitted)"
+_WRIT_ISSUES = rf"\b(writ) of \w+ is {_ANY}(?:issued|granted)"
+_LATER = r"\b[^;]{0,300}"
+_INVALID = "(?:invalid|unlawful|uncon)"
 _WE = r"\b(?:i|we|th(?:e|is) court)(?: (?:will|would|\w+ly|therefore|thus|hereby))*"
 
 _MAY_BE_FRENCH = late_pattern(r"[éèà]|\b(?:l'|les?\b|la\b|est\b)|casse|annule|pourvoi|appel\b")
@@ -64,11 +74,7 @@ _FRENCH: tuple[Form, ...] = (
     ("decision", "dismiss", rf"{_ITEM}(confirme)\b(?=[^;]{{0,60}}?{_DECISION})"),
     ("application", "allow", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_WON}|^(accueille) {_DEGREE}{_SUIT}"),
     ("application", "dismiss", rf"{_ITEM}{_CLAIM}{_UP_TO}{_IS}{_LOST}|^(rejette) {_SUIT}"),
-    (
-        "relief",
-        "allow",
-        r"^\W*(article 1er) ?: .*est (?:condamnée? à|déchargé|suspendu|sursis à l')",
-    ),
+    ("relief", "allow", rf"{_FIRST_ARTICLE} .*est (?:condamnée? à|déchargé|suspendu|sursis à l')"),
     ("verdict", "unknown", r"déclare [^;]{1,60} (coupable)"),
 )
 _ENGLISH: tuple[Form, ...] = (
@@ -76,59 +82,23 @@ _ENGLISH: tuple[Form, ...] = (
     ("decision", "dismiss", rf"{_ALONE}(affirmed){_WHOLE}"),
     ("application", "allow", rf"{_JUDGMENT_FOR}(?:plaintiff|claimant|petitioner|applicant)"),
     ("application", "dismiss", rf"{_JUDGMENT_FOR}(?:defendant|respondent)"),
-    (
-        "application",
-        "allow",
-        r"^\W*(allowed)\W*$|\brule(?: nisi)? is (?:\w+ )?(made abs|confirmed)",
-    ),
-    (
-        "application",
-        "dismiss",
-        r"^\W*(dismissed)\W*$|\brule(?: nisi)? (?:is )?(?:\w+ )?(discharged)",
-    ),
+    ("application", "allow", rf"^\W*(allowed)\W*$|{_RULE} is {_ANY}(made abs|confirmed)"),
+    ("application", "dismiss", rf"^\W*(dismissed)\W*$|{_RULE} (?:is )?{_ANY}(discharged)"),
     ("application", "dismiss", r"(order of dismissal)\b[^;]{0,60} will be entered"),
-    (
-        "application",
-        "allow",
-        rf"{_WE} (?:makes?|grants?) the (?:orders?|relief|declar\w+) (sought)",
-    ),
+    ("application", "allow", rf"{_WE} (?:makes?|grants?) {_SOUGHT}"),
     ("application", "dismiss", rf"{_WE} (decline)s? to (?:make|grant) the (?:order|relief|declar)"),
-    (
-        "appeal",
-        "allow",
-        r"\b(?:order|declaration) of (?:\w+ )?(invalidity)\b[^;]{0,300} is confirmed",
-    ),
+    ("appeal", "allow", rf"\b(?:order|declaration) of {_ANY}(invalidity){_LATER} is confirmed"),
     ("ground", "dismiss", rf"\b{_ONE_OF_SEVERAL} grounds? (?:is|are) (dismissed)"),
-    (
-        "relief",
-        "allow",
-        rf"{_WE} (remand)s?\b|\b(?:matter|case|cause) (?:is|will be) (?:\w+ )?(remanded|remitted)",
-    ),
-    (
-        "relief",
-        "allow",
-        rf"{_WE} issues? (?:a|the) (writ)|\b(writ) of \w+ is (?:\w+ )?(?:issued|granted)",
-    ),
-    (
-        "relief",
-        "allow",
-        r"\b(?:is|are) (?:hereby )?(declared)\b[^;]{0,300}\b(?:invalid|unlawful|uncon)",
-    ),
-    ("relief", "allow", r"\b(?:be|is|are) (?:released|enlarged) on (?:\w+ )?(bail)\b"),
-    ("relief", "allow", r"^\W*(?:\w\W+)?the (?:\w+ )?defendants? (?:is|are) (?:\w+ )?(liable)"),
+    ("relief", "allow", rf"{_WE} (remand)s?\b|{_REMITTED}"),
+    ("relief", "allow", rf"{_WE} issues? (?:a|the) (writ)|{_WRIT_ISSUES}"),
+    ("relief", "allow", rf"\b(?:is|are) (?:hereby )?(declared){_LATER}\b{_INVALID}"),
+    ("relief", "allow", rf"\b(?:be|is|are) (?:released|enlarged) on {_ANY}(bail)\b"),
+    ("relief", "allow", rf"^\W*(?:\w\W+)?the {_ANY}defendants? {_ARE}(liable)"),
     ("relief", "dismiss", rf"{_WE} (sustain)s? [^;]{{0,50}}?(?:determination|deficiency|penalty)"),
     ("relief", "allow", rf"\b(?:defendant|respondent)s? {_ORDERED} (to pay)\b(?![^;]*costs)"),
-    (
-        "relief",
-        "allow",
-        r"\b(?:claimant|plaintiff)s? (?:is|are) (?:\w+ )?(awarded)\b(?![^;]*costs)",
-    ),
+    ("relief", "allow", rf"\b(?:claimant|plaintiff)s? {_ARE}(awarded)\b(?![^;]*costs)"),
     ("relief", "allow", rf"{_WE} (award)s? (?:the )?(?:claimant|plaintiff)\b(?![^;]*costs)"),
-    (
-        "relief",
-        "allow",
-        r"\b(judgment is) (?:\w+ )?(?:granted|entered) against the (?:\w+ )?defend",
-    ),
+    ("relief", "allow", rf"\b(judgment is) {_ANY}(?:granted|entered) against the {_ANY}defend"),
     ("verdict", "unknown", rf"{_WE} finds? [^;]{{1,60}} (guilty)\b"),
 )
 
@@ -140,6 +110,7 @@ _FOUNDED = (
 _UNFOUNDED = rf"{_SAYS}[^;]{{0,160}}?(?:{_NOT}fondé|(?:sans|de) fondement|irrecevable|non admis)"
 _VIOLATION = r"(?:violation|breach)\b"
 _VERB_FIRST = r"(?:^\W*|[:;,] |\d\W{1,3}|hereby )"
+_DISMISSES = f"{_VERB_FIRST}dismisses the (?:remainder of the )?"
 
 # These count only in the order itself. Elsewhere they recount, or settle one point among many.
 _IN_ORDER: tuple[Form, ...] = (
@@ -152,7 +123,7 @@ _IN_ORDER: tuple[Form, ...] = (
     ("appeal", "dismiss", r"\b(?:le|les) ?rejette\b|déchéance du pourvoi"),
     ("appeal", "dismiss", r"déboute [^;]{0,80} de (?:son|leur) appel\b(?! incident)"),
     ("appeal", "allow", rf"{_ITEM}fait {_DEGREE}droit à l'appel\b(?! incident)"),
-    ("relief", "dismiss", rf"^\W*article 1er ?: les conclusions {_UP_TO}{_IS}rejeté"),
+    ("relief", "dismiss", rf"{_FIRST_ARTICLE} les conclusions {_UP_TO}{_IS}rejeté"),
     ("decision", "allow", rf"{_DECISION}{_UP_TO}{_IS}(?:annulé|réformé|infirmé)"),
     ("decision", "allow", rf"{_ITEM}(?:casse|annule) {_DEGREE}[^;]{{0,10}}{_DECISION}"),
     ("decision", "dismiss", rf"{_DECISION}{_UP_TO}{_IS}confirmé"),
@@ -169,16 +140,13 @@ _IN_ORDER: tuple[Form, ...] = (
     ),
     ("appeal", "dismiss", r"\bdeclares\b[^;]{0,700}? inadmissible"),
     ("appeal", "allow", rf"{_VERB_FIRST}sets aside the (?:judgment|order)"),
-    ("appeal", "dismiss", rf"{_VERB_FIRST}dismisses the (?:remainder of the )?appeals?\b"),
+    ("appeal", "dismiss", rf"{_DISMISSES}appeals?\b"),
     ("application", "allow", rf"{_VERB_FIRST}annuls\b|has failed to fulfil"),
-    (
-        "application",
-        "dismiss",
-        rf"{_VERB_FIRST}dismisses the (?:remainder of the )?(?:action|appl)",
-    ),
+    ("application", "dismiss", rf"{_DISMISSES}(?:action|appl)"),
 )
 _ANYWHERE = (*_FRENCH, *_ENGLISH)
-_CLUES = Clues(*("|".join(re.findall(r"\(([\w |]+)\)", form[2])) for form in _ANYWHERE))
+_CLUE = re.compile(r"\(([\w |]+)\)")
+_CLUES = Clues(*("|".join(_CLUE.findall(pattern)) for *_, pattern in _ANYWHERE))
 # The order of a court that only answers a question.
 ANSWERS = late_pattern(r"(?i)hereby rules\b|dit pour droit\s*:|rend l['’]avis suivant")
 

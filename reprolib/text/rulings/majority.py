@@ -6,6 +6,7 @@ from reprolib.text.document import Document
 from reprolib.text.opinions import only_concurs, with_opinions
 from reprolib.text.reasons import front_order, reasons_range
 from reprolib.text.rulings.court import Ruling, is_stated, majority_ruling, opinion_rulings
+from reprolib.text.rulings.forms import OPPOSITE
 
 
 class Majority(NamedTuple):
@@ -26,7 +27,7 @@ def find_majority(document: Document) -> Majority:
     document = with_opinions(document)
     rulings = opinion_rulings(document)
     ruling = majority_ruling(document, rulings)
-    opposed = {"allow": "dismiss", "dismiss": "allow"}.get(ruling.outcome)
+    opposed = OPPOSITE.get(ruling.outcome)
     winners: dict[Ruling, range] = {}
     for own in rulings:
         if not own.opinion or own.opinion.dissenting or own.outcome == opposed:

@@ -219,11 +219,10 @@ def _for_claimant(items: Sequence[Statement], decision: str) -> list[Statement]:
         for s in items
     ]
     known = [(item, against) for item, against in sides if against is not None]
-    opposite: dict[Outcome, Outcome] = {"allow": "dismiss", "dismiss": "allow"}
     turned = []
     for item, against in known or [(item, opens_with_defence(decision)) for item in items]:
         said = item.disposition
         if against:
-            said = said._replace(outcome=opposite.get(said.outcome, said.outcome))
+            said = said._replace(outcome=forms.OPPOSITE.get(said.outcome, said.outcome))
         turned.append(item._replace(disposition=said))
     return turned

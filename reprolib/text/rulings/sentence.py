@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -59,11 +60,16 @@ def dispositions(sentence: str, *, in_order: bool = False) -> list[Disposition]:
     """
     if not (in_order or wording.ANY_VERB.found(sentence)):
         return []
-    text = _simplified(sentence.lower())
+    return list(_read(" ".join(sentence.split()), in_order))
+
+
+@lru_cache(maxsize=256)  # a decision's rulings are read for its outcome, and again for its triple
+def _read(sentence: str, in_order: bool) -> tuple[Disposition, ...]:
+    text = _simplified(sentence)
     found = [*_active(text), *(_passive(text) if wording.PASSIVE_VERB.search(text) else ())]
     if in_order:  # every order dismisses "the remainder of the claim for just satisfaction"
         found = [each for each in found if "satisfaction" not in each.named]
-    return [*found, *_set_forms(text, in_order=in_order)]
+    return *found, *_set_forms(text, in_order=in_order)
 
 
 def states_ruling(sentence: str) -> bool:
@@ -97,7 +103,7 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
 
 
 def _simplified(text: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
+    text = unicodedata.normalize("NFC", text.lower()).replace("’", "'")
     for clue, pattern, replacement in wording.SIMPLIFICATIONS:
         if clue in text:
             text = pattern.sub(replacement, text)
@@ -234,10 +240,11 @@ def _disposition(
     The words around it can change the voice, make the ruling a side issue, or limit it to a part.
     """
     before, named, noun, after = words
-    succeeds, fails = wording.VERBS_FOR["decision" if subject == "decision" else "request"]
-    if not (succeeds.match(verb) or fails.match(verb)):
+    on_decision = subject == "decision"
+    allowed = verb.startswith(wording.UPSETS_DECISION if on_decision else wording.WINS_REQUEST)
+    refused = verb.startswith(wording.UPHOLDS_DECISION if on_decision else wording.LOSES_REQUEST)
+    if not (allowed or refused):
         return
-    allowed = bool(succeeds.match(verb))
     clause = wording.CLAUSE_END.split(after, maxsplit=1)[0]
     if voice == "past" and wording.PRECEDENT.match(after):
         voice = "recited"

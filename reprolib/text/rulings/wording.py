@@ -10,10 +10,12 @@ ANY_VERB = Clues(
     "|ment in|ment is|struck|accordé|admis|irrecev|réform|néant|enter|sought|declin|remand|remitted"
     "|writ |declared|bail|liable|award|to pay|condamn|sustain|guilty|coupable|absolute|discharged"
 )
+_BRACKETED = r"\([^()]{0,200}\)|\[[^\[\]]{0,20}\]"
 # A literal that every match has, the pattern and its replacement. They are applied in order, and
 # afterwards "appeal" is always an appeal that a court can rule on.
 _SIMPLIFICATIONS = (
-    ("", r"(?:^|(?<=: ))[a-h]\. |[*_\\]| ?\([^()]{0,200}\)| ?\[[^\[\]]{0,20}\]", ""),
+    (". ", r"(?:^|(?<=: ))[a-h]\. ", ""),
+    ("", rf"\*|_|\\|{_BRACKETED}| (?:{_BRACKETED})", ""),  # quick, as each branch starts plainly
     ("cross", r"\bcross[ ‑–-]?appeal", "crossappeal"),
     ("court", r"\bcourts? of (?:criminal |civil |special )?appeal(?:'?s)?\b", "lowercourt"),
     ("appe", r"\b(?:appeals?|appellate) (?:court|tribunal|division)s?(?:'s)?", "lowercourt"),
@@ -28,7 +30,8 @@ _SIMPLIFICATIONS = (
     (" to ", r"\b(?:motion|application)s? to (?:dismiss|strike out)", "defencemotion motion"),
     ("special", r"\bspecial pleas?", "defenceplea motion"),
     ("motion", r"\bmotions? to (?:vacate|quash|set aside|reverse)", "motion"),
-    ("", r"\b(?:on appeal|even if|if only)\b", ""),
+    ("on appeal", r"\bon appeal\b", ""),
+    ("if", r"\b(?:even if|if only)\b", ""),
     ("if ", r"\bif (?:necessary|(?:my|your) l\w+(?: and my l\w+)? agrees?)", ""),
     (".", r"\b(mrs?|ms|dr|nos?|v|inc|ltd|co|[a-z])\.", r"\1"),
     ("  ", r"  +", " "),
@@ -49,17 +52,11 @@ _DECISION = (
 DECISION = late_pattern(_DECISION)
 _NOUN = rf"(?P<noun>{_REQUEST}|{_DECISION})\b(?!')"
 NOUN = late_pattern(rf"\b{_NOUN}")
-# The verbs by which whoever brought it wins, and loses.
-VERBS_FOR = {
-    "request": (
-        late_pattern("allow|grant|uph|succeed"),
-        late_pattern("dismiss|refus|reject|den|fail"),
-    ),
-    "decision": (
-        late_pattern("revers|vacat|set|quash|overturn|recall"),
-        late_pattern("affirm|uph|confirm"),
-    ),
-}
+# How the verbs start by which whoever brought it wins, and loses.
+WINS_REQUEST = ("allow", "grant", "uph", "succeed")
+LOSES_REQUEST = ("dismiss", "refus", "reject", "den", "fail")
+UPSETS_DECISION = ("revers", "vacat", "set", "quash", "overturn", "recall")
+UPHOLDS_DECISION = ("affirm", "uph", "confirm")
 VERB = late_pattern(
     r"\b(?:(?:allow|dismiss|grant|reject|affirm|confirm|quash|overturn|recall|uphold)(?:e?s|ed"
     r"|ing)?"
