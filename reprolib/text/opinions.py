@@ -237,9 +237,8 @@ def _headings(text: str) -> Iterator[_Heading]:
         starts.update(found.start() for found in _RUN_ON.finditer(text, *capitals.span()))
     reached = 0
     for start in sorted(starts):
-        if start >= reached and not _continues(text, start) and (found := _heading_at(text, start)):
-            if _interrupts(text, found):
-                continue
+        found = start >= reached and not _continues(text, start) and _heading_at(text, start)
+        if found and not _interrupts(text, found):
             reached = found.end
             yield found
 
@@ -286,16 +285,14 @@ def _opinions(text: str) -> list[Opinion]:
     ends = [*(heading.start for heading in headings), len(text)]
     reports = _REPORTED_DISSENT.findall(text) if " dissenting" in text else []
     reported = {name for found in reports for name in surnames(found)}
-    opinions = []
+    opinions, answers = [], []
     for heading, end in zip(headings, ends[1:], strict=True):
         names = surnames(heading.judge)
         is_reported = bool(names) and reported.issuperset(names)
         dissenting = is_reported or bool(_DISSENT.search(text, heading.start, heading.end))
         opinions.append(Opinion(heading.judge, heading.start, end, dissenting))
-    separate = [_CONCURRENCE.search(text[start:end]) for start, end, _ in headings]
-    answers = [
-        o._replace(dissenting=True) if s else o for o, s in zip(opinions, separate, strict=True)
-    ]
+        concurring = bool(_CONCURRENCE.search(text[heading.start : heading.end]))
+        answers.append(opinions[-1]._replace(dissenting=dissenting or concurring))
     if not opinions or _is_opinion(text, ends[0], later=answers):
         opinions.insert(0, Opinion(None, 0, ends[0]))
     return list(_with_unheaded_dissents(text, opinions))

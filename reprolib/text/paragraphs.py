@@ -171,8 +171,6 @@ def _ends_paragraph(line: str, following: str, *, opens: bool, blank: bool, widt
         return True
     if not closed and line.isupper() and not following.isupper() and len(line) < width * 0.8:
         return True
-    if width > WIDEST_WRAP:
-        return True
     # The next word would have fitted on this line, so the writer ended the line on purpose.
     room = width * (0.9 if closed else 0.6)
-    return len(line) + len(first) < room
+    return width > WIDEST_WRAP or len(line) + len(first) < room

@@ -1,7 +1,6 @@
 """Split English and French legal text into sentences."""
 
 import re
-from collections.abc import Iterator
 
 from reprolib.text.abbreviations import (
     COMPANY,
@@ -39,10 +38,10 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     ]
 
 
-def sentences_between(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def sentences_between(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The sentences of the one paragraph ``text[start:end]``."""
     caseless = text[start:end].islower()
-    last = None
+    spans = []
     searched = start
     for stop in _STOP.finditer(text, start, end):
         if not _ends_sentence(text, stop, start, caseless=caseless):
@@ -50,17 +49,14 @@ def sentences_between(text: str, start: int, end: int) -> Iterator[tuple[int, in
         if not _WORDLIKE.search(text, max(start, searched), stop.end()):
             searched = stop.end()
             continue  # a bare number opens the next sentence
-        if _LIST_MARK.fullmatch(text, start, stop.end()):
-            continue
-        if last:
-            yield last
-        last, start = (start, stop.end()), stop.end(2)
+        if not _LIST_MARK.fullmatch(text, start, stop.end()):
+            spans.append((start, stop.end()))
+            start = stop.end(2)
     if _WORDLIKE.search(text, start, end):
-        if last:
-            yield last
-        yield start, end
-    elif last:
-        yield last[0], end
+        spans.append((start, end))
+    elif spans:
+        spans[-1] = spans[-1][0], end
+    return spans
 
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int, *, caseless: bool) -> bool:
