@@ -16,6 +16,7 @@ from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.evaluation import out_of_fold, ratio
 from reprolib.evaluation.splits import Fold
+from reprolib.learning.gram import gram_matrix
 
 PENALTIES = (0.25, 0.5, 1, 2, 4)
 
@@ -37,15 +38,13 @@ class GramMatrix(TransformerMixin, BaseEstimator):
     """The inner product of each sparse row with each training row."""
 
     def fit(self, X: sparse.csr_matrix, y: Any = None) -> Self:
-        """Keep the training rows. Columns that many share are multiplied far sooner when dense."""
-        self.common_ = X.getnnz(axis=0) > X.shape[0] / 10
-        self.dense_, self.sparse_ = X[:, self.common_].toarray(), X[:, ~self.common_]
+        """Keep the training rows."""
+        self.training_ = X
         return self
 
     def transform(self, X: sparse.csr_matrix) -> Array:
         """A row for each row of ``X``, and a column for each training row."""
-        common = X[:, self.common_].toarray() @ self.dense_.T
-        return np.asarray(common + (X[:, ~self.common_] @ self.sparse_.T).toarray())
+        return gram_matrix(X, self.training_)
 
 
 def share_right(model: BaseEstimator, X: Any, y: Array, splits: Sequence[Fold]) -> Array:

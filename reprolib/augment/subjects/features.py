@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import CountVectorizer
 
 from reprolib.errors import InputError
+from reprolib.learning.tfidf import inverse_document_frequency, tfidf
 from reprolib.text.tokens import tokenize
 
 
@@ -38,12 +39,12 @@ class WordWeights(TransformerMixin, BaseEstimator):
         counts = self.counter_.fit_transform(X)
         document_frequency = counts.getnnz(axis=0)
         self.kept_ = document_frequency >= min(self.min_df, document_frequency.max())
-        self.tfidf_ = TfidfTransformer(sublinear_tf=True)
-        return self.tfidf_.fit_transform(counts[:, self.kept_])
+        self.idf_ = inverse_document_frequency(counts)[self.kept_]
+        return tfidf(counts[:, self.kept_], self.idf_)
 
     def transform(self, X: Sequence[str]) -> sparse.csr_matrix:
         """A row of unit length for each text in ``X``."""
-        return self.tfidf_.transform(self.counter_.transform(X)[:, self.kept_])
+        return tfidf(self.counter_.transform(X)[:, self.kept_], self.idf_)
 
 
 def _words(text: str) -> list[str]:

@@ -18,9 +18,9 @@ from reprolib.augment.subjects.multilabel import MultiLabel
 from reprolib.augment.subjects.thresholds import best_thresholds, decide, tune_thresholds
 from reprolib.errors import InputError
 from reprolib.evaluation import ratio
+from reprolib.learning.gram import gram_matrix
 
 MAX_CASES = 12_000  # their Gram matrix then takes 1 GB
-_COMMON_WORD_SHARE = 0.03
 _COSINE_OF_A_COPY, _MOST_COPIES = 0.8, 8
 _LEAST_SCALE = 0.2  # dividing by less would only magnify the noise of a label that is not learnt
 
@@ -72,6 +72,8 @@ class SubjectRidge(MultiLabel):
             raise InputError(
                 f"class_weight is {self.class_weight!r}; it must be 'balanced' or None"
             )
+        if len(table) > MAX_CASES:
+            raise InputError(f"{len(table):,} training cases are past the limit of {MAX_CASES:,}")
         gram = gram_matrix(X, X)
         if sources or not sparse.issparse(X):
             families = _families_by_source(sources or [np.arange(len(table))])
@@ -113,19 +115,6 @@ class ScaledRidge(SubjectRidge):
     def decision_function(self, X: Any) -> Array:
         """A score for each vector in ``X`` and each label: 1 for a typical "yes", 0 for "no"."""
         return np.asarray(super().decision_function(X) / self.scales_)
-
-
-def gram_matrix(X: Any, training: Any) -> Array:
-    """``X @ training.T``. Common words' columns go through a dense product, which is quicker."""
-    cases = training.shape[0]
-    if cases > MAX_CASES:
-        raise InputError(f"{cases:,} training cases are past the limit of {MAX_CASES:,}")
-    first, second = sparse.csr_matrix(X), sparse.csr_matrix(training)
-    common = second.getnnz(axis=0) > _COMMON_WORD_SHARE * cases
-    dense = second[:, common].toarray()
-    gram: Array = (dense if X is training else first[:, common].toarray()) @ dense.T
-    gram += (first[:, ~common] @ second[:, ~common].T).toarray()
-    return gram.astype(float, copy=False)
 
 
 def _regularised_inverse(gram: Array, alpha: float) -> Array:
