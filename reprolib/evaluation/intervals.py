@@ -1,6 +1,7 @@
 """95% intervals by a percentile bootstrap over cases (Efron and Tibshirani, 1993)."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -186,10 +187,21 @@ def resample(
     cases = int(frequencies.sum())
     if cases < 2:
         return
-    generator = np.random.default_rng(random_state)
     block = max(1, _CELLS_AT_ONCE // max(len(frequencies), width))
+    if samples <= block:
+        yield _kept_draws(tuple(frequencies.tolist()), samples, random_state)
+        return
+    generator = np.random.default_rng(random_state)
     for done in range(0, samples, block):
         yield generator.multinomial(cases, frequencies / cases, size=min(block, samples - done))
+
+
+@lru_cache(maxsize=8)  # a table's intervals mostly resample the same cases
+def _kept_draws(frequencies: tuple[int, ...], samples: int, random_state: int) -> Array:
+    cases, generator = sum(frequencies), np.random.default_rng(random_state)
+    draws = generator.multinomial(cases, np.array(frequencies) / cases, size=samples)
+    draws.flags.writeable = False
+    return draws
 
 
 def resample_cases(

@@ -114,8 +114,8 @@ def feature_sets(
     topics = Pipeline([*topic_model(ngrams, budget, random_state=random_state).steps, scale])
     doc2vec = DocumentVectors(epochs=budget.epochs, random_state=random_state)
     vectors = Pipeline([("vectors", doc2vec), scale])
-    last = budget.vector_terms or 0
-    endings = [" ".join(text.split()[-last:]) for text in texts]
+    last = budget.vector_terms
+    endings = [" ".join(text.rsplit(maxsplit=last)[-last:]) if last else text for text in texts]
     weights = ("weights", TfidfTransformer())
     return {
         "counts": (ngrams.counts, Tunable(Pipeline([vocabulary]), terms)),

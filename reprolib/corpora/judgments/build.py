@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from reprolib.cache import cached
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
@@ -26,8 +28,13 @@ def build(*, sample: bool = False) -> list[Document]:
     """
     if sample:
         return list(stand_ins.build())
+    return _read(fetch("build") / SOURCES["build"].file)  # the folder's name holds its digest
+
+
+@cached
+def _read(path: Path) -> list[Document]:
     distinct: dict[str, Document] = {}
-    with ZipFile(fetch("build") / SOURCES["build"].file) as archive:
+    with ZipFile(path) as archive:
         for split in ("dev", "train"):  # a text on both sides would stay in dev alone
             for record in json.loads(archive.read(f"datasets/{split}.json")):
                 text = record["data"]["text"]

@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
+from reprolib.cache import cached
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample import stand_ins
 from reprolib.corpora.sources import SOURCES
@@ -36,11 +37,14 @@ def bva(*, sample: bool = False) -> list[Document]:
     >>> bva(sample=True)[0].meta["annotators"]
     ('A1', 'A2', 'A3', 'A4')
     """
-    return [_with_consensus(case) for case in (stand_ins.bva() if sample else _annotated())]
+    if sample:
+        return list(map(_with_consensus, stand_ins.bva()))
+    return _read(fetch("bva") / SOURCES["bva"].file)  # the folder's name holds its digest
 
 
-def _annotated() -> Iterator[Document]:
-    data = json.loads((fetch("bva") / SOURCES["bva"].file).read_bytes())
+@cached
+def _read(path: Path) -> list[Document]:
+    data = json.loads(path.read_bytes())
     types = {kind["_id"]: kind["name"] for kind in data["types"]}
     owners = sorted({mark["owner"] for mark in data["annotations"]})
     spans = defaultdict(list)
@@ -48,13 +52,16 @@ def _annotated() -> Iterator[Document]:
         annotator = f"A{owners.index(mark['owner']) + 1}"
         span = Span(mark["start"], mark["end"], types[mark["type"]], annotator)
         spans[mark["document"]].append(span)
-    for record in data["documents"]:
-        if record["_id"] in spans:
-            yield Document.from_text(
-                record["plainText"],
-                id=record["name"].removesuffix(".txt"),
-                annotations=tuple(sorted(spans[record["_id"]])),
-            )
+    cases = (
+        Document.from_text(
+            record["plainText"],
+            id=record["name"].removesuffix(".txt"),
+            annotations=tuple(sorted(spans[record["_id"]])),
+        )
+        for record in data["documents"]
+        if record["_id"] in spans
+    )
+    return list(map(_with_consensus, cases))
 
 
 def _with_consensus(document: Document) -> Document:

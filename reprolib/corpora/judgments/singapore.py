@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from reprolib.cache import cached
 from reprolib.corpora.fetching import fetch
 from reprolib.corpora.sample import cases
 from reprolib.errors import InputError
@@ -52,9 +53,12 @@ def singapore(
     if words is not None and words < 1:
         raise InputError(f"words is {words}; it must be at least 1")
     if sample:
-        reports = [_Report(c.id, c.meta["year"], c.meta["subjects"], c.text) for c in cases()]
+        reports = [
+            _Report(c.id, c.meta["year"], c.meta["subjects"], _opening(c.text, words))
+            for c in cases()
+        ]
     else:
-        reports = list(_reports(words))
+        reports = _reports(fetch("singapore"), words)  # the folder's name holds its digest
     spellings = Counter(subject for report in reports for subject in report.subjects)
     names = {_key(spelling): spelling for spelling, _ in reversed(spellings.most_common())}
     documents = []
@@ -65,8 +69,6 @@ def singapore(
             "split": "train" if year <= _LAST_TRAINING_YEAR else "test",
             "subjects": tuple(dict.fromkeys(names[_key(subject)] for subject in subjects)),
         }
-        if words is not None and len(parts := text.split(maxsplit=words)) > words:
-            text = text[: -len(parts[-1])].rstrip()
         documents.append(
             Document.from_text(text, id=id, meta=meta)
             if sentences
@@ -79,15 +81,24 @@ def _key(subject: str) -> str:
     return "".join(subject.lower().replace("&", "and").split())
 
 
-def _reports(words: int | None) -> Iterator[_Report]:
-    for path in sorted(fetch("singapore").glob("*/report.md")):
+@cached
+def _reports(folder: Path, words: int | None) -> list[_Report]:
+    reports = []
+    for path in sorted(folder.glob("*/report.md")):
         subjects, body = split_report(path.read_text(encoding="utf-8"))
         if subjects:
             # Cleaning is most of the work, so spare the part that will be dropped.
             body = body if words is None else body[: (words + 50) * _ROOM_FOR_A_WORD]
             body = _MARKUP.sub("", _FOOTER.split(body, maxsplit=1)[0]).replace("\xa0", " ")
-            text = _NOTE.sub("", body).strip()
-            yield _Report(path.parent.name, int(path.parent.name[:4]), subjects, text)
+            text = _opening(_NOTE.sub("", body).strip(), words)
+            reports.append(_Report(path.parent.name, int(path.parent.name[:4]), subjects, text))
+    return reports
+
+
+def _opening(text: str, words: int | None) -> str:
+    if words is not None and len(parts := text.split(maxsplit=words)) > words:
+        return text[: -len(parts[-1])].rstrip()
+    return text
 
 
 def split_report(report: str) -> tuple[list[str], str]:
