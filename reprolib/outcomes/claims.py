@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import norm
 
 from reprolib.evaluation import Estimate, mean_interval, verdict
+from reprolib.evaluation.findings import Finding
 
 WINNER = ("TF-IDF", "logistic regression")
 
@@ -38,9 +39,27 @@ def ngrams_beat_topics(right: pd.DataFrame, cases: ArrayLike) -> Estimate:
     return mean_interval(lead, groups=cases)
 
 
-def judge(lead: Estimate, *, control: Estimate) -> str:
-    """The verdict on a ``lead``, if the ``control``, with the ruling left in, beat the baseline."""
-    return verdict(lead) if verdict(control) == "holds" else "not testable"
+def guesser_beats_topics(right: pd.DataFrame, cases: ArrayLike, commoner: ArrayLike) -> Estimate:
+    """That lead in ``right``, over ``cases``, if n-grams always gave the ``commoner`` outcome."""
+    guessing = right.copy()
+    for model in right[["counts", "TF-IDF"]]:
+        guessing[model] = commoner
+    return ngrams_beat_topics(guessing, cases)
+
+
+def judge(lead: Estimate, *, control: Estimate, guesser: Estimate | None = None) -> Finding:
+    """The verdict on a lead, if its test can both pass and fail.
+
+    Args:
+        lead: What one of the checks above gave.
+        control: The winner's lead on the baseline with the ruling left in, which must hold.
+        guesser: The same check on a model that reads nothing, which must not hold.
+    """
+    if guesser and verdict(guesser) == "holds":
+        return Finding(lead, "not testable", "giving the commoner outcome passes this test too")
+    if verdict(control) != "holds":
+        return Finding(lead, "not testable", "the method fails its positive control")
+    return Finding(lead, verdict(lead))
 
 
 def _learners(right: pd.DataFrame) -> pd.DataFrame:

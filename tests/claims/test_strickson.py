@@ -64,5 +64,15 @@ def test_one_better_rival_refutes_the_best():
 
 def test_a_failed_control_gives_no_verdict():
     clear, unclear = Estimate(0.1, 0.05, 0.15), Estimate(0.02, -0.01, 0.05)
-    assert claims.judge(clear, control=clear) == "holds"
-    assert claims.judge(clear, control=unclear) == "not testable"
+    assert claims.judge(clear, control=clear).verdict == "holds"
+    assert claims.judge(clear, control=unclear).verdict == "not testable"
+
+
+@pytest.mark.parametrize(("topics", "expected"), [(50, "holds"), (40, "not testable")])
+def test_beating_topics_gives_no_verdict_where_a_guesser_does_it_too(topics, expected):
+    table = TABLE_3.copy()
+    table["topics"] = topics
+    right = with_accuracies(table)
+    lead = claims.ngrams_beat_topics(right, OPINIONS)
+    guesser = claims.guesser_beats_topics(right, OPINIONS, COMMONER)
+    assert claims.judge(lead, control=lead, guesser=guesser).verdict == expected
