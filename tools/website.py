@@ -31,6 +31,7 @@ from reprolib.study.course import (
     without_guides,
 )
 from reprolib.study.marks import check_published
+from reprolib.study.places import NOTEBOOKS
 
 ASSETS = ("website.css", "iframe-worker.js")
 CODE_OR_LINK = re.compile(
@@ -51,7 +52,7 @@ def on_config(config: MkDocsConfig) -> None:
     named = ["index.md", *re.findall(r"\]\(([\w-]+\.md)", _read(index) if index.exists() else "")]
     manual = sorted(path.name for path in (root / "docs").glob("*.md"))
     manual.sort(key=lambda name: named.index(name) if name in named else len(named))
-    notebooks = sorted((root / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    notebooks = sorted((root / "notebooks").glob(NOTEBOOKS))
     try:
         for path in notebooks:
             check_published(path)
@@ -74,7 +75,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
         f"tools/{name}": Path(__file__).with_name(name).read_bytes() for name in ASSETS
     }
     waiting = ["README.md"]
-    for pattern in ("docs/*.md", "notebooks/[0-9][0-9]_*.ipynb"):
+    for pattern in ("docs/*.md", f"notebooks/{NOTEBOOKS}"):
         waiting += [path.relative_to(root).as_posix() for path in root.glob(pattern)]
     while waiting:
         source = waiting.pop()

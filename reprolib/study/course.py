@@ -155,16 +155,15 @@ def write_course(folder: Path, *, notebooks: Path | None = None) -> list[Path]:
 
     It replaces what an earlier call wrote, but nothing that someone has worked in since.
     """
-    paths = sorted((notebooks or places.published() / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    paths = sorted((notebooks or places.published() / "notebooks").glob(places.NOTEBOOKS))
     record = Record(folder)
-    for path in paths:
-        check_published(path)
     files = {name: contents for path in paths for name, contents in _copies(path)}
     earlier = [name for name in record.digests if name.startswith(("students/", "instructor/"))]
     return record.write(files, stale=earlier)
 
 
 def _copies(path: Path) -> Iterator[tuple[str, bytes]]:
+    check_published(path)
     name, cells, exercises, assignment = read_lesson(path)
     title = cells[0]["source"].partition("\n")[0].lstrip("# ") if cells else name
     parts = {"exercises": exercises, "assignments": assignment}

@@ -1,7 +1,6 @@
 """Find the study's notebooks, read what each declares, and execute one with papermill."""
 
 import ast
-import json
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,12 +9,12 @@ from typing import Any
 
 import nbformat
 import papermill
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from reprolib.errors import InputError, ReprolibError, name_parameters
-from reprolib.study import marks
+from reprolib.study import marks, places
 
 _PORTABLE = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -48,7 +47,7 @@ class Notebook:
 
 def find_notebooks(folder: Path, wanted: Sequence[str] = ()) -> list[Notebook]:
     """The notebooks with these numbers or names, or else all."""
-    paths = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    paths = sorted(folder.glob(places.NOTEBOOKS))
     numbers = {Path(name).name.partition("_")[0].zfill(2): name for name in wanted}
     known = [path.name[:2] for path in paths]
     for number, name in numbers.items():
@@ -117,21 +116,15 @@ def execute(
     settings: Mapping[str, str],
 ) -> None:
     """Run a notebook into ``target``, in a kernel of this same Python with these variables set."""
-    kernel = target.parent / "kernels" / "reprolib"
-    kernel.mkdir(parents=True)
-    # -P keeps the user's own files in the working folder from shadowing the libraries.
-    command = [sys.executable, "-P", "-m", "ipykernel", "--log-level=CRITICAL", "-f"]
-    specification = {
-        "argv": [*command, "{connection_file}", "--HistoryManager.enabled=False"],
-        "display_name": "reprolib",
-        "language": "python",
-        "env": {name: value.replace("$", "$$") for name, value in settings.items()},
-    }
-    (kernel / "kernel.json").write_text(json.dumps(specification))
+    variables = {name: value.replace("$", "$$") for name, value in settings.items()}
 
     class OwnKernel(AsyncKernelManager):
-        def _kernel_spec_manager_default(self) -> KernelSpecManager:
-            return KernelSpecManager(kernel_dirs=[str(kernel.parent)])
+        kernel_spec = KernelSpec(language="python", env=variables)
+
+        def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+            # -P keeps the user's own files in the working folder from shadowing the libraries.
+            quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
+            return [sys.executable, "-P", "-m", "ipykernel", *quiet, "-f", self.connection_file]
 
     started: list[str] = []
 
@@ -141,10 +134,10 @@ def execute(
 
     try:
         papermill.execute_notebook(
-            notebook.path,
-            target,
+            _literal(notebook.path),
+            _literal(target),
             parameters={k: v for k, v in parameters.items() if k in notebook.parameters},
-            kernel_name=kernel.name,
+            kernel_name="reprolib",
             language="python",
             kernel_manager_class=OwnKernel,
             request_save_on_cell_execute=False,
@@ -159,6 +152,11 @@ def execute(
         raise failure(f"{error.ename}: {error.evalue}") from error
     except DeadKernelError as error:
         raise failure("the kernel died, perhaps for lack of memory") from error
+
+
+def _literal(path: Path) -> str:
+    """Papermill reads a path as a template, in which braces hold parameters."""
+    return str(path).replace("{", "{{").replace("}", "}}")
 
 
 def _load(path: Path) -> Any:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+NOTEBOOKS = "[0-9][0-9]_*.ipynb"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 

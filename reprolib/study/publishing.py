@@ -110,5 +110,4 @@ def _read(source: Path, prefix: str) -> dict[str, bytes]:
 
 
 def _lock() -> FileLock:
-    cache_dir().mkdir(parents=True, exist_ok=True)
     return FileLock(cache_dir() / "publish.lock")

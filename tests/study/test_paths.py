@@ -1,0 +1,39 @@
+"""A study runs wherever it, its results, its user's file and its temporary files are."""
+
+import sys
+import tempfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from reprolib.study import places
+from reprolib.study.runner import reproduce
+
+CODE = """import pandas as pd
+from reprolib import study
+run = study.begin("01_tiny", own_data=path)
+run.table("copy", pd.read_csv(path))"""
+
+
+@pytest.mark.parametrize("name", ["mes {études} {prefix} {0", "l'été ${HOME} $x 100% [a]"])
+def test_no_path_is_read_as_a_template(name, tmp_path, monkeypatch):
+    home = tmp_path / name
+    (home / "clone/notebooks").mkdir(parents=True)
+    (home / "environment").symlink_to(sys.prefix)
+    python = sys.executable.replace(sys.prefix, str(home / "environment"), 1)
+    monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setattr(places, "checkout", lambda: home / "clone")
+    monkeypatch.setattr(tempfile, "tempdir", str(home))
+    for variable in "TMPDIR", "REPROLIB_CACHE":
+        monkeypatch.setenv(variable, str(home))
+    cells = [new_code_cell('path = ""', metadata={"tags": ["parameters"]}), new_code_cell(CODE)]
+    nbformat.write(new_notebook(cells=cells), home / "clone/notebooks/01_tiny.ipynb")
+    mine = home / f"{name}.csv"
+
+    [failed] = reproduce(data="real", out=home / "out", parameters={"path": str(mine)})
+    assert "FileNotFoundError" in failed.error and (home / "out/failed/01_tiny.ipynb").exists()
+    mine.write_text("a\n1\n")
+    [done] = reproduce(data="real", out=home / "out", parameters={"path": str(mine)})
+    assert not done.error
+    assert (home / "out/figures/01_tiny/copy.csv").read_text("utf-8-sig") == "a\n1\n"
