@@ -31,7 +31,6 @@ dependencies:
   - papermill==2.7.0
   - platformdirs==4.13.0
   - pooch==1.9.0
-  - pyahocorasick==2.3.0
   - pypdfium2==5.6.0
   - pytest==9.1.1
   - pytest-xdist==3.8.0
@@ -56,6 +55,7 @@ dependencies:
   - typer==0.27.3
   - urllib3==2.8.0
   - pip:
+      - -e . # reprolib itself, from the folder of this file
       - dkpro-cassis==0.12.0
       - fpdf2==2.9.1
       - import-linter==2.18
@@ -65,6 +65,7 @@ dependencies:
       - mkdocs-material==9.8.3
       - nlpaug==1.1.11
       - playwright==1.66.1
+      - pyahocorasick==2.3.1
       - python-calamine==0.12.0
       - rouge-score==0.1.2
       - simplemma==2.0.0
