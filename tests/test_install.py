@@ -28,6 +28,8 @@ def pins(folder):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_core_works_alone_and_the_study_with_its_extra(origin, tmp_path):
+    tmp_path /= "mes {études}"
+    tmp_path.mkdir()
     if origin == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=tmp_path)
         url = next(tmp_path.glob("reprolib-*.whl")).as_uri()

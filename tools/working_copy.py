@@ -6,6 +6,7 @@ rest of the clone is linked, so that every link in a notebook leads where it did
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from reprolib.written import Record
@@ -28,7 +29,8 @@ def make_working_copy(clone: Path, folder: Path) -> list[str]:
     record.write(untouched, stale=set(record.digests) - set(files))
     for path in clone.glob("[!.]*"):
         if path.name not in (*COPIED, "build") and not os.path.lexists(folder / path.name):
-            (folder / path.name).symlink_to(os.path.relpath(path.resolve(), folder.resolve()))
+            with suppress(OSError):  # Windows allows links only in developer mode
+                (folder / path.name).symlink_to(os.path.relpath(path.resolve(), folder.resolve()))
     return worked_in
 
 
