@@ -2,7 +2,6 @@
 name: reprolib
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python==3.11.17
   - pip==26.2.1
