@@ -93,8 +93,8 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
     lead_in = ""
     for sentence in sentences:
         # "THE COURT ORDERS THAT:" governs "The appeal be dismissed", whose number is gone.
-        ordered = " be " in sentence and wording.ORDERS_THAT.search(lead_in.lower())
-        if lead_in and (ordered or wording.LIST_ITEM.match(sentence)):
+        ordered = lead_in and " be " in sentence and wording.ORDERS_THAT.search(lead_in.lower())
+        if ordered or (lead_in and wording.LIST_ITEM.match(sentence)):
             yield f"{lead_in} {sentence}"
         else:
             opens = sentence.endswith(":") and len(sentence) < _CONTEXT
