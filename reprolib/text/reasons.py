@@ -3,6 +3,7 @@
 from reprolib.lazy import late_pattern
 from reprolib.text.clues import Clues
 from reprolib.text.document import Document, Opinion
+from reprolib.text.memo import once_per_document
 from reprolib.text.opinions import VOTES, sentence_range
 from reprolib.text.voices import WRITER_SPEAKS
 
@@ -36,13 +37,18 @@ _ANNEX = late_pattern(r"\W*(?:APPENDIX|ANNEX(?:E|URE)?|FOOTNOTES)\b")
 _SO_ORDERED = late_pattern(r"(?i)(?:it is )?so ordered\.?|let judgment be entered accordingly\.")
 
 
-def reasons_range(document: Document, opinion: Opinion) -> range:
-    r"""An opinion's sentences, without a cover or headnote before them or an annex after them.
+@once_per_document
+def reasons_ranges(document: Document) -> dict[Opinion, range]:
+    r"""Each opinion's sentences, without a cover or headnote before them or an annex after them.
 
-    >>> document = Document.from_text("Ash v Elm\n\nOPINION\n\nWe affirm.\n\nBay, J., concurs.")
-    >>> reasons_range(document, Opinion(None, 0, len(document.text)))
-    range(1, 3)
+    >>> text = "Ash v Elm\n\nOPINION\n\nWe affirm.\n\nBay, J., concurs."
+    >>> list(reasons_ranges(Document.from_text(text, opinions=[Opinion(None, 0, 99)])).values())
+    [range(1, 3)]
     """
+    return {opinion: _reasons(document, opinion) for opinion in document.opinions}
+
+
+def _reasons(document: Document, opinion: Opinion) -> range:
     part = sentence_range(document, opinion)
     start = part.start
     if opinion.start == 0 and opinion.judge is None:

@@ -14,7 +14,7 @@ from reprolib.text.opinions import (
     surnames,
     with_opinions,
 )
-from reprolib.text.reasons import front_order, reasons_range
+from reprolib.text.reasons import front_order, reasons_ranges
 from reprolib.text.rulings.forms import Outcome
 from reprolib.text.rulings.orders import (
     ONE_ORDER,
@@ -150,7 +150,7 @@ def _own_words(document: Document) -> list[list[Sentence]]:
     return [
         [
             document.sentences[index]
-            for index in reasons_range(document, opinion)
+            for index in reasons_ranges(document)[opinion]
             if not is_quoted[index] and document.sentences[index].paragraph not in notes
         ]
         for opinion in document.opinions

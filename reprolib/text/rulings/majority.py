@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from reprolib.text.document import Document
 from reprolib.text.opinions import only_concurs, with_opinions
-from reprolib.text.reasons import front_order, reasons_range
+from reprolib.text.reasons import front_order, reasons_ranges
 from reprolib.text.rulings.court import Ruling, is_stated, majority_ruling, opinion_rulings
 from reprolib.text.rulings.forms import OPPOSITE
 
@@ -33,7 +33,7 @@ def find_majority(document: Document) -> Majority:
         if not own.opinion or own.opinion.dissenting or own.outcome == opposed:
             continue
         if not (winners and only_concurs(document, own.opinion)):
-            winners[own] = reasons_range(document, own.opinion)
+            winners[own] = reasons_ranges(document)[own.opinion]
     if not winners:
         return Majority(ruling, [], range(0))
     # The leading opinion comes first, unless it is only a few words of agreement.

@@ -156,7 +156,7 @@ def _all_statements(
 ) -> Iterator[Statement]:
     """An order that is put in place of the one below is not the ruling on the appeal."""
     resumes = 0
-    for position, text in enumerate(with_lead_ins(" ".join(s.text.split()) for s in sentences)):
+    for position, text in enumerate(with_lead_ins(each.text for each in sentences)):
         if position < resumes:
             continue
         if substitute := ":" in text and _SUBSTITUTES.search(text):
@@ -164,7 +164,8 @@ def _all_statements(
         found = dispositions(text, in_order=in_order)
         if substitute and any(each.voice == "own" for each in found):
             resumes = position + _LONGEST_ORDER
-        yield from (Statement(position, sentences[position], each) for each in found)
+        for each in found:
+            yield Statement(position, sentences[position], each)
 
 
 def _of(found: Sequence[Statement], subject: str, voice: str = "own") -> list[Statement]:

@@ -60,7 +60,7 @@ def dispositions(sentence: str, *, in_order: bool = False) -> list[Disposition]:
     """
     if not (in_order or wording.ANY_VERB.found(sentence)):
         return []
-    return list(_read(" ".join(sentence.split()), in_order))
+    return list(_read(_single_spaced(sentence), in_order))
 
 
 @lru_cache(maxsize=256)  # a decision's rulings are read for its outcome, and again for its triple
@@ -85,13 +85,13 @@ def states_ruling(sentence: str) -> bool:
 
 
 def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
-    """The sentences, with the words that open a list of orders repeated before each item.
+    """The sentences on one line each, with the words that open a list of orders before each item.
 
     >>> list(with_lead_ins(["I would:", "(a) allow the appeal;"]))[1]
     'I would: (a) allow the appeal;'
     """
     lead_in = ""
-    for sentence in sentences:
+    for sentence in map(_single_spaced, sentences):
         # "THE COURT ORDERS THAT:" governs "The appeal be dismissed", whose number is gone.
         ordered = lead_in and " be " in sentence and wording.ORDERS_THAT.search(lead_in.lower())
         if ordered or (lead_in and wording.LIST_ITEM.match(sentence)):
@@ -100,6 +100,11 @@ def with_lead_ins(sentences: Iterable[str]) -> Iterator[str]:
             opens = sentence.endswith(":") and len(sentence) < _CONTEXT
             lead_in = sentence if opens and not states_ruling(sentence) else ""
             yield sentence
+
+
+def _single_spaced(text: str) -> str:
+    is_already = text.isprintable() and "  " not in text  # as most are, and this is quick to see
+    return text.strip() if is_already else " ".join(text.split())
 
 
 def _simplified(text: str) -> str:
