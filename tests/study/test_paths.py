@@ -4,7 +4,6 @@ import sys
 import tempfile
 
 import nbformat
-import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from reprolib.study import places
@@ -16,8 +15,8 @@ run = study.begin("01_tiny", own_data=path)
 run.table("copy", pd.read_csv(path))"""
 
 
-@pytest.mark.parametrize("name", ["mes {études} {prefix} {0", "l'été ${HOME} $x 100% [a]"])
-def test_no_path_is_read_as_a_template(name, tmp_path, monkeypatch):
+def test_no_path_is_read_as_a_template(tmp_path, monkeypatch):
+    name = "l'été {études} {prefix} {0 ${HOME} 100% [a]"
     home = tmp_path / name
     (home / "clone/notebooks").mkdir(parents=True)
     (home / "environment").symlink_to(sys.prefix)
