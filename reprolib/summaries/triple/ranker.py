@@ -96,8 +96,9 @@ class Ranker:
 
 @cache
 def default_ranker() -> Ranker:
-    """The ranker that ships in the package."""
-    return Ranker.load(PATH)
+    """The ranker that ships in the package, which needs none of the checks of a user's file."""
+    with np.load(PATH) as arrays:
+        return Ranker(**arrays)
 
 
 def columns_of(vocabulary: Array) -> Array:
