@@ -185,7 +185,7 @@ def resample(
     Rows come in blocks that fit in memory, even once each has become ``width`` totals.
     """
     cases = int(frequencies.sum())
-    if cases < 2:
+    if cases < 2 or not samples:
         return
     block = max(1, _CELLS_AT_ONCE // max(len(frequencies), width))
     if samples <= block:

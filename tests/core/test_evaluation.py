@@ -116,3 +116,8 @@ def test_predictions_out_of_fold_equal_scikit_learns(form, cache, monkeypatch):
     found = out_of_fold(Ridge(), form(X), y, folds=folds, cache=cache)
     for (_, test), predicted in zip(folds, found, strict=True):
         assert predicted == pytest.approx(expected[test])
+
+
+def test_no_resamples_give_the_value_alone():
+    value, low, high = bootstrap([[1], [3]], lambda totals: totals[:, 0], samples=0)
+    assert value == 4 and np.isnan([low, high]).all()
