@@ -10,6 +10,7 @@ from sklearn.model_selection import cross_val_predict
 from reprolib.errors import InputError
 from reprolib.evaluation import (
     Estimate,
+    bootstrap,
     bootstrap_cases,
     bootstrap_many,
     case_folds,
