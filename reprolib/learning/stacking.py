@@ -1,9 +1,11 @@
 """The first stage of a stacked model: ridge regression, with its training scores out of fold.
 
 A linear model here is one array: a row of weights for each term, then a row of intercepts. Only
-fitting needs SciPy and scikit-learn.
+fitting needs SciPy.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _SOLVER_STEPS = 15  # of conjugate gradients: on unit vectors, the weights have settled by then
+_SOLVER_TOLERANCE = 1e-4
 
 
 def linear_scores(vectors: "csr_matrix | Array", model: Array) -> Array:
@@ -57,9 +60,35 @@ def fit_first_stage(
 
 
 def _ridge(inputs: "csr_matrix", targets: Array, penalty: float) -> Array:
-    """Weights for centred targets, with a row an input and a column a target."""
-    from sklearn.linear_model import Ridge
+    """Weights for centred targets, with a row an input and a column a target.
 
-    ridge = Ridge(penalty, fit_intercept=False, solver="sparse_cg", max_iter=_SOLVER_STEPS)
-    ridge.fit(inputs, targets - targets.mean(axis=0))
-    return np.asarray(np.atleast_2d(ridge.coef_).T)
+    scikit-learn's ``sparse_cg`` takes the same steps, but reads ``inputs`` anew for each target.
+    """
+    centred = (targets - targets.mean(axis=0)).astype(inputs.dtype)
+    if inputs.shape[0] < inputs.shape[1]:  # the dual problem is then the smaller
+        dual = _conjugate_gradients(lambda x: inputs @ (inputs.T @ x) + penalty * x, centred)
+        return np.asarray(inputs.T @ dual)
+    wanted = inputs.T @ centred
+    return _conjugate_gradients(lambda x: inputs.T @ (inputs @ x) + penalty * x, wanted)
+
+
+def _conjugate_gradients(multiply: Callable[[Array], Array], wanted: Array) -> Array:
+    """Solve ``multiply(x) = wanted`` for every column at once (Hestenes and Stiefel, 1952)."""
+    dots = partial(np.einsum, "ij,ij->j", dtype=float)
+    solution, residual, direction = np.zeros_like(wanted), wanted.copy(), wanted
+    error = dots(residual, residual)
+    small_enough = _SOLVER_TOLERANCE**2 * error
+
+    def share(part: Array, whole: Array) -> Array:
+        """Zero for a column that is solved, which therefore moves no further."""
+        zeros = np.zeros(len(part), wanted.dtype)
+        return np.asarray(np.divide(part, whole, out=zeros, where=error > small_enough))
+
+    for _ in range(_SOLVER_STEPS):
+        moved = multiply(direction)
+        step = share(error, dots(direction, moved))
+        solution += step * direction
+        residual -= step * moved
+        previous, error = error, dots(residual, residual)
+        direction = residual + share(error, previous) * direction
+    return solution

@@ -73,18 +73,24 @@ class Network:
         widest = max(self.width, self.shapes[0][0])
         needed = max(map(len, documents)) * widest * (self.depth + 2)
         pool = generator.random(2 * needed, dtype=np.float32)
-        # Adam's running means of the gradient and of its square.
+        # Adam's fading sums of the gradient and of its square. New arrays are slow to come by
+        # at this size, so the gradient's own is used for each step of the arithmetic.
         mean, square = np.zeros_like(self.weights), np.zeros_like(self.weights)
         for step, index in enumerate(order, start=1):
             noise = pool[generator.integers(needed) :]
             gradient = self.gradient(documents[index], targets[index], noise)
-            mean += 0.1 * (gradient - mean)
-            square += 0.001 * (gradient * gradient + 1e-12 - square)
+            mean *= 0.9
+            mean += gradient
+            square *= 0.999
+            square += np.square(gradient, out=gradient)
+            square += 1e-12
             rate = LEARNING_RATE * (1 - step / (len(order) + 1))
-            # Both means start at zero, so the early steps correct for that bias.
-            corrected_rate = rate * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+            # What each sum's weights add up to so far, which turns the sums into means.
+            of_mean, of_square = (1 - 0.9**step) / 0.1, (1 - 0.999**step) / 0.001
+            change = np.divide(mean, np.sqrt(square, out=gradient), out=gradient)
+            change *= rate * of_square**0.5 / of_mean
             self.weights *= 1 - rate * WEIGHT_DECAY
-            self.weights -= corrected_rate * mean / np.sqrt(square)
+            self.weights -= change
         return self
 
     def _layers(self, vector: Array) -> list[Array]:

@@ -2,7 +2,10 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import Ridge
 
 from reprolib.learning.context import mean_cosines, neighbour_cosines
 from reprolib.learning.stacking import fit_first_stage, linear_scores
@@ -45,3 +48,14 @@ def test_applying_a_model_needs_numpy_alone():
         "assert not {'pandas', 'scipy', 'sklearn', 'torch'} & sys.modules.keys()"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize("terms", [20, 200])
+def test_the_first_stage_is_scikit_learns_ridge(terms):
+    vectors = sparse.random(80, terms, density=0.1, format="csr", random_state=0) / 2
+    targets = np.column_stack([np.random.default_rng(0).random((80, 2)), np.ones(80)])
+    folds = np.arange(80) % 2
+    _, model = fit_first_stage(vectors, targets, folds, penalty=2.5)
+    halves = [(vectors[folds == fold], targets[folds == fold]) for fold in (0, 1)]
+    ridges = [Ridge(2.5, fit_intercept=False).fit(x.toarray(), y - y.mean(0)) for x, y in halves]
+    assert np.allclose(model[:-1].T, np.mean([ridge.coef_ for ridge in ridges], axis=0), atol=1e-4)
