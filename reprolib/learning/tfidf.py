@@ -1,9 +1,9 @@
 """TF-IDF: a term weighs more when few sentences have it. Importing this needs NumPy alone."""
 
 from array import array
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,32 @@ from reprolib.arrays import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
+
+
+class SparseRows(NamedTuple):
+    """The arrays of a ``csr_matrix``, for commands that cannot wait for SciPy to be imported."""
+
+    data: Array
+    indices: Array
+    indptr: Array
+    shape: tuple[int, int]
+
+
+def row_numbers(matrix: "SparseRows | csr_matrix") -> Array:
+    """The row of each value that ``matrix`` stores."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def sum_by(groups: Array, values: Array, count: int) -> Array:
+    """Add up the rows of ``values`` in each of ``count`` numbered ``groups``.
+
+    >>> sum_by(np.array([2, 0, 2]), np.array([[1], [2], [3]]), 3).tolist()
+    [[2], [0], [4]]
+    """
+    sums = np.zeros((values.shape[1], count), values.dtype)
+    for own, column in zip(sums, values.T, strict=True):
+        np.add.at(own, groups, column)
+    return np.ascontiguousarray(sums.T)
 
 
 def count_terms(
@@ -23,16 +49,22 @@ def count_terms(
     """
     from scipy.sparse import csr_matrix
 
-    column_of = {term: column for column, term in enumerate(vocabulary)}
-    unknown = len(column_of)  # a spare column, since dropping it is quicker than testing each term
-    columns, row_ends = array("i"), [0]
+    counts = count_rows(sentences, {term: column for column, term in enumerate(vocabulary)})
+    return csr_matrix(counts[:3], counts.shape)
+
+
+def count_rows(sentences: Iterable[Iterable[Hashable]], column_of: Mapping[Any, int]) -> SparseRows:
+    """:func:`count_terms` of the ``sentences`` without SciPy, given the ``column_of`` each term."""
+    found, row_ends = array("i"), [0]
     for sentence in sentences:
-        columns.extend(map(column_of.get, sentence, repeat(unknown)))
-        row_ends.append(len(columns))
-    ones = np.ones(len(columns), np.float32)
-    counts = csr_matrix((ones, columns, row_ends), shape=(len(row_ends) - 1, unknown + 1))[:, :-1]
-    counts.sum_duplicates()
-    return counts
+        found.extend(map(column_of.get, sentence, repeat(-1)))  # quicker than testing each term
+        row_ends.append(len(found))
+    height, width = len(row_ends) - 1, len(column_of)
+    row_starts, columns = np.arange(height + 1) * width, np.asarray(found)
+    cells = np.repeat(row_starts[:-1], np.diff(row_ends)) + columns
+    cells, counts = np.unique(cells[columns >= 0], return_counts=True)
+    indptr = np.searchsorted(cells, row_starts)
+    return SparseRows(counts.astype(np.float32), cells % width, indptr, (height, width))
 
 
 def inverse_document_frequency(counts: "csr_matrix") -> Array:
@@ -42,8 +74,7 @@ def inverse_document_frequency(counts: "csr_matrix") -> Array:
 
 def tfidf(counts: "csr_matrix", idf: Array) -> "csr_matrix":
     """``counts`` weighted by ``idf``, as unit vectors, so that their products are cosines."""
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    vectors = counts.copy()
+    vectors, rows = counts.copy(), row_numbers(counts)
     vectors.data = tfidf_weights(counts.data, idf.astype(counts.dtype)[counts.indices], rows)
     return vectors
 

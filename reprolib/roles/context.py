@@ -2,22 +2,29 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.learning.context import position
-from reprolib.learning.stacking import fit_first_stage, linear_scores
+from reprolib.learning.stacking import fit_first_stage
 from reprolib.learning.storage import loading, require
-from reprolib.learning.tfidf import count_terms, inverse_document_frequency, tfidf
+from reprolib.learning.tfidf import (
+    SparseRows,
+    count_rows,
+    count_terms,
+    inverse_document_frequency,
+    row_numbers,
+    sum_by,
+    tfidf,
+    tfidf_weights,
+)
 from reprolib.roles import features, storage
 from reprolib.roles.cues import CUES
 from reprolib.roles.network import Network
@@ -34,7 +41,9 @@ _PENALTY = 2.5
 Labels = Iterable[Iterable[Any]]
 
 
-class ContextModel(BaseEstimator):
+# It follows scikit-learn's interface without its base class, which takes a second to import.
+@dataclass(kw_only=True, eq=False)
+class ContextModel:
     """Label sentences by their words, their neighbours and their place, with any set of labels.
 
     Xu et al. (2020) classify each sentence alone. Here that is the first stage. Its out-of-fold
@@ -60,26 +69,30 @@ class ContextModel(BaseEstimator):
     ['other', 'other', 'issue', 'other', 'conclusion']
     """
 
-    def __init__(
-        self,
-        *,
-        networks: int = 2,
-        width: int = 96,
-        depth: int = 2,
-        epochs: int = 10,
-        balance: float = 0.2,
-        merge: Mapping[str, str] | None = None,
-        ignore: str | None = None,
-        random_state: int = 0,
-    ) -> None:
-        self.networks = networks
-        self.width = width
-        self.depth = depth
-        self.epochs = epochs
-        self.balance = balance
-        self.merge = merge
-        self.ignore = ignore
-        self.random_state = random_state
+    networks: int = 2
+    width: int = 96
+    depth: int = 2
+    epochs: int = 10
+    balance: float = 0.2
+    merge: Mapping[str, str] | None = None
+    ignore: str | None = None
+    random_state: int = 0
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name. None is an estimator, so ``deep`` changes nothing."""
+        return {name: getattr(self, name) for name in sorted(self.__dataclass_fields__)}
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change some ``settings``, as a grid search does."""
+        if unknown := settings.keys() - self.get_params():
+            raise InputError(f"a ContextModel has no setting called {min(unknown)!r}")
+        vars(self).update(settings)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.base import BaseEstimator
+
+        return BaseEstimator().__sklearn_tags__()
 
     def fit(
         self,
@@ -110,7 +123,9 @@ class ContextModel(BaseEstimator):
         scores, linear = self._first_stage(vectors, targets)
         self.linear_ = linear.astype(np.float16)
 
-        table = self._in_context(documents, binary_counts, vectors, scores)
+        column_of = self._columns()
+        context = map(partial(_context, column_of), documents, by_document(vectors, documents))
+        table = np.hstack([scores, np.vstack(list(context))], dtype=np.float32)
         self.scaling_ = _fit_scaling(table)
         inputs = by_document(self._scale(table), documents)
         wanted = [np.nan_to_num(target[:, : len(self.labels_)]) for target in targets]
@@ -127,20 +142,9 @@ class ContextModel(BaseEstimator):
 
     def predict_proba(self, documents: Sequence[Document]) -> list[Array]:
         """For each document, its sentences' probabilities: a column for each of ``classes_``."""
-        check_is_fitted(self, "networks_")
-        documents = _listed(documents)
-        if not any(document.sentences for document in documents):
-            return [np.zeros((0, len(self.classes_))) for _ in documents]
-        terms = (features.terms(text) for document in documents for text in document.texts)
-        binary_counts = count_terms(terms, self.vocabulary_).sign()
-        vectors = tfidf(binary_counts, self.idf_)
-        scores = linear_scores(vectors, self.linear_)
-        inputs = self._scale(self._in_context(documents, binary_counts, vectors, scores))
-        merging = self._merging()
-        return [
-            np.mean([network.predict_proba(rows) for network in self.networks_], axis=0) @ merging
-            for rows in by_document(inputs, documents)
-        ]
+        self._check_fitted()
+        column_of = self._columns()
+        return [self._probabilities(document, column_of) for document in _listed(documents)]
 
     def predict(self, documents: Sequence[Document]) -> list[Array]:
         """For each document, its sentences' labels."""
@@ -154,7 +158,7 @@ class ContextModel(BaseEstimator):
 
     def save(self, path: str | Path) -> None:
         """Write the model to ``path``, for :func:`load_model` and ``--model``."""
-        check_is_fitted(self, "networks_")
+        self._check_fitted()
         saved = storage.SavedModel(
             settings=self.get_params(),
             labels=self.labels_,
@@ -166,6 +170,27 @@ class ContextModel(BaseEstimator):
             networks=np.array([network.weights for network in self.networks_]),
         )
         storage.write(path, saved)
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "networks_"):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError("this ContextModel is not fitted yet: call fit first")
+
+    def _columns(self) -> dict[str, int]:
+        return dict(zip(self.vocabulary_, range(len(self.vocabulary_)), strict=True))
+
+    def _probabilities(self, document: Document, column_of: Mapping[str, int]) -> Array:
+        if not document.sentences:
+            return np.zeros((0, len(self.classes_)))
+        counts = count_rows(map(features.terms, document.texts), column_of)
+        rows, terms = row_numbers(counts), counts.indices
+        weights = tfidf_weights(np.sign(counts.data), self.idf_[terms].astype(np.float32), rows)
+        scores = sum_by(rows, weights[:, None] * self.linear_[terms], counts.shape[0])
+        context = _context(column_of, document, counts._replace(data=weights))
+        inputs = self._scale(np.hstack([scores + self.linear_[-1], context], dtype=np.float32))
+        learnt = np.mean([network.predict_proba(inputs) for network in self.networks_], axis=0)
+        return np.asarray(learnt @ self._merging())
 
     def _network(self) -> Network:
         """An untrained network of this model's size."""
@@ -183,7 +208,7 @@ class ContextModel(BaseEstimator):
         targets[codes < 0] = np.nan  # an ignored sentence
         return targets
 
-    def _first_stage(self, vectors: sparse.csr_matrix, targets: list[Array]) -> tuple[Array, Array]:
+    def _first_stage(self, vectors: Any, targets: list[Array]) -> tuple[Array, Array]:
         """What a sentence's words say alone, and what they add to its neighbours' labels."""
         case_folds = np.random.default_rng(self.random_state).permutation(len(targets)) % _FOLDS
         folds = np.repeat(case_folds, list(map(len, targets)))
@@ -194,22 +219,6 @@ class ContextModel(BaseEstimator):
         scores_alone, model_alone = fit(np.vstack(targets))
         scores_added, model_added = fit(np.vstack(one_hot), controls=neighbours)
         return np.hstack([scores_alone, scores_added]), np.hstack([model_alone, model_added])
-
-    def _in_context(
-        self,
-        documents: Sequence[Document],
-        binary_counts: sparse.csr_matrix,
-        vectors: sparse.csr_matrix,
-        scores: Array,
-    ) -> Array:
-        """The second stage's input: first-stage scores, cohesion, position, form and cues."""
-        context = []
-        for document, rows in zip(documents, by_document(vectors, documents), strict=True):
-            if document.sentences:
-                place = position([len(text.split()) for text in document.texts])
-                context.append(np.hstack([features.cohesion(rows), place, features.form(document)]))
-        cues = (binary_counts @ features.cue_columns(self.vocabulary_)).toarray()
-        return np.hstack([scores, np.vstack(context), np.minimum(cues, 2)], dtype=np.float32)
 
     def _scale(self, table: Array) -> Array:
         mean, gain = self.scaling_
@@ -240,6 +249,13 @@ def load_model(path: str | Path) -> ContextModel:
         require(np.isfinite(trial).all())
         model.decide(trial)
     return model
+
+
+def _context(column_of: Mapping[str, int], document: Document, vectors: SparseRows) -> Array:
+    """What the second stage sees beside the first's scores: cohesion, position, form and cues."""
+    place = position([len(text.split()) for text in document.texts])
+    cues = features.cues(vectors, column_of)
+    return np.hstack([features.cohesion(vectors), place, features.form(document), cues])
 
 
 def _neighbours_labels(one_hot: Array) -> Array:

@@ -5,14 +5,14 @@ Nothing here depends on capitals or line breaks, so a file gives one answer howe
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
-from scipy import sparse
 
 from reprolib.arrays import Array
 from reprolib.learning.context import mean_cosines, neighbour_cosines
+from reprolib.learning.tfidf import SparseRows, row_numbers
 from reprolib.roles.cues import CUE_OF, CUES
 from reprolib.text import Document, words
 
@@ -33,14 +33,14 @@ def terms(text: str) -> list[str]:
     ['we', 'affirm', '^ we', 'we affirm', 'affirm $', '^we', '^affirm', 'we>dispose']
     """
     tokens = ["0" * min(len(word), 4) if word[0].isdigit() else word for word in words(text)]
-    cues = [CUE_OF[token] for token in tokens if token in CUE_OF]
+    classes = [CUE_OF[token] for token in tokens if token in CUE_OF]
     plain = text if text.isascii() else text.translate(_STRAIGHT)
     opening = [token for token in tokens[: 2 * _OPENING_WORDS] if token[0] != "0"]
     return [
         *tokens,
         *map(" ".join, pairwise(["^", *tokens, "$"])),
         *["^" + token for token in opening[:_OPENING_WORDS]],
-        *map(">".join, pairwise(cues)),
+        *map(">".join, pairwise(classes)),
         *[mark for mark in _MARKS if mark in plain],
     ]
 
@@ -58,12 +58,14 @@ def choose_vocabulary(
     return sorted({*shared[:MOST_TERMS], *CUE_OF})
 
 
-def cue_columns(vocabulary: Sequence[str]) -> sparse.csr_matrix:
-    """The matrix that adds up a vocabulary's terms by cue class."""
-    rows = [row for row, term in enumerate(vocabulary) if term in CUE_OF]
-    columns = [_CUE_COLUMN[CUE_OF[vocabulary[row]]] for row in rows]
-    shape = (len(vocabulary), len(CUES))
-    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+def cues(vectors: SparseRows, column_of: Mapping[str, int]) -> Array:
+    """How many words of each cue class a sentence has, up to two."""
+    cue_of = np.full(len(column_of), len(CUES))  # a spare column for all other terms
+    for word in filter(column_of.__contains__, CUE_OF):
+        cue_of[column_of[word]] = _CUE_COLUMN[CUE_OF[word]]
+    counts = np.zeros((vectors.shape[0], len(CUES) + 1), int)
+    np.add.at(counts, (row_numbers(vectors), cue_of[vectors.indices]), 1)
+    return np.minimum(counts[:, :-1], 2)
 
 
 def form(document: Document) -> Array:
@@ -86,7 +88,7 @@ def form(document: Document) -> Array:
     return np.array(rows, dtype=np.float32)
 
 
-def cohesion(vectors: sparse.csr_matrix) -> Array:
+def cohesion(vectors: SparseRows) -> Array:
     """Each sentence's cosine with its neighbours, and with the whole, its opening and its close."""
     count = vectors.shape[0]
     place = np.arange(count)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
 
 from reprolib.errors import InputError
 from reprolib.roles import ContextModel, load_model
@@ -125,3 +129,22 @@ def test_the_gradient_equals_finite_differences():
 
     slopes = [(loss(step) - loss(-step)) / 2e-6 for step in 1e-6 * np.eye(network.size)]
     assert np.allclose(gradient, slopes, atol=1e-5)
+
+
+def test_the_shipped_model_predicts_with_numpy_alone():
+    script = (
+        "import sys; from reprolib.roles import default_model; default_model();"
+        "assert not {'pandas', 'scipy', 'sklearn'} & sys.modules.keys()"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_scikit_learn_can_search_the_settings(cases):
+    def accuracy(model, documents, labels):
+        return np.mean(np.concatenate(model.predict(documents)) == np.concatenate(labels))
+
+    search = GridSearchCV(ContextModel(**SMALL), {"balance": [10, 0]}, scoring=accuracy, cv=2)
+    search.set_params(refit=False).fit(cases[:6], [case.labels for case in cases[:6]])
+    assert search.best_params_ == {"balance": 0}
+    with pytest.raises(ValueError, match="no setting called 'height'"):
+        ContextModel().set_params(height=2)
