@@ -58,6 +58,8 @@ class ContextModel:
         balance: ``predict`` divides each probability by its label's frequency to this power.
         merge: Maps labels to the coarser ones to report. Training keeps the detail.
         ignore: A label whose sentences serve only as context.
+        double_precision: Train the networks in it, which takes nearly twice as long. In single,
+            rounding errors grow until about one label in a hundred depends on the machine.
         random_state: The seed of the folds and the networks.
 
     >>> def case(topic):
@@ -76,6 +78,7 @@ class ContextModel:
     balance: float = 0.2
     merge: Mapping[str, str] | None = None
     ignore: str | None = None
+    double_precision: bool = False
     random_state: int = 0
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -127,7 +130,8 @@ class ContextModel:
         context = map(partial(_context, column_of), documents, by_document(vectors, documents))
         table = np.hstack([scores, np.vstack(list(context))], dtype=np.float32)
         self.scaling_ = _fit_scaling(table)
-        inputs = by_document(self._scale(table), documents)
+        precision = np.float64 if self.double_precision else np.float32
+        inputs = by_document(self._scale(table).astype(precision), documents)
         wanted = [np.nan_to_num(target[:, : len(self.labels_)]) for target in targets]
         self.networks_ = [
             self._network().fit(inputs, wanted, epochs=self.epochs, seed=(self.random_state, n))
@@ -159,8 +163,10 @@ class ContextModel:
     def save(self, path: str | Path) -> None:
         """Write the model to ``path``, for :func:`load_model` and ``--model``."""
         self._check_fitted()
+        settings = self.get_params()
+        del settings["double_precision"]  # format 1 has no place for it
         saved = storage.SavedModel(
-            settings=self.get_params(),
+            settings=settings,
             labels=self.labels_,
             vocabulary=self.vocabulary_,
             frequencies=self.frequencies_,

@@ -62,9 +62,12 @@ class Network:
         epochs: int,
         seed: Sequence[int],
     ) -> "Network":
-        """Train by AdamW, a document an update, with a rate that falls to zero."""
+        """Train by AdamW, a document an update, with a rate that falls to zero.
+
+        The arithmetic is in double precision if the ``documents`` are. The result is in single.
+        """
         generator = np.random.default_rng(seed)
-        self.weights = np.zeros(self.size, np.float32)
+        self.weights = np.zeros(self.size, np.result_type(documents[0], np.float32))
         for layer in self._layers(self.weights):
             layer[:-1] = generator.uniform(-1, 1, layer[:-1].shape) / np.sqrt(len(layer))
         epochs = max(epochs, ceil(LEAST_UPDATES / len(documents)))
@@ -91,6 +94,7 @@ class Network:
             change *= rate * of_square**0.5 / of_mean
             self.weights *= 1 - rate * WEIGHT_DECAY
             self.weights -= change
+        self.weights = self.weights.astype(np.float32)
         return self
 
     def _layers(self, vector: Array) -> list[Array]:

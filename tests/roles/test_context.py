@@ -131,6 +131,14 @@ def test_the_gradient_equals_finite_differences():
     assert np.allclose(gradient, slopes, atol=1e-5)
 
 
+def test_double_precision_changes_training_and_saving_changes_no_answer(model, cases, tmp_path):
+    precise = clone(model).set_params(double_precision=True).fit(cases[:10])
+    assert not np.array_equal(precise.networks_[0].weights, model.networks_[0].weights)
+    precise.save(tmp_path / "m")
+    loaded = load_model(tmp_path / "m")
+    assert np.array_equal(loaded.predict_proba(cases)[-1], precise.predict_proba(cases)[-1])
+
+
 def test_the_shipped_model_predicts_with_numpy_alone():
     script = (
         "import sys; from reprolib.roles import default_model; default_model();"
