@@ -62,7 +62,7 @@ def decode(data: bytes, name: str | Path, *, encoding: str | None = None) -> str
     # Pages that declare Latin-1 are in Windows-1252, and browsers read them so.
     decoded = UnicodeDammit(data, user_encodings=encodings, exclude_encodings=["iso-8859-1"])
     text = decoded.unicode_markup
-    if text is None or text.count("\0") * 1000 > len(text):
+    if text is None or text.count("\0") > max(len(text) / 1000, min(3, len(text) / 10)):
         raise InputError(f"{name}: this is not a text file (if it should be, save it as UTF-8)")
     if not str(decoded.original_encoding).startswith("utf"):
         _refuse_damaged_utf8(data, name)

@@ -15,6 +15,7 @@ from typing import Any
 from reprolib.lazy import late_pattern
 from reprolib.readers.files import ZIP, decode
 from reprolib.text import Document, Opinion
+from reprolib.text.invisible import TERMINAL_CODE
 
 _FIELDS = {
     "id": "id _id case_id decision_id opinion_id item_id celex_id",
@@ -133,7 +134,7 @@ def find_particulars(document: Document, source: str | Path) -> dict[str, str]:
         source = decode(data[: data.rfind(b"<") // 2 * 2], source) if is_markup else ""
     head = source[:_HEAD] if source.lstrip("\ufeff \r\n\t").startswith("<") else ""
     marked = _from_akoma_ntoso(head) if "akomaNtoso" in head[:4096] else _from_page(head)
-    cover = _tidy(_from_cover(document))
+    cover = _tidy(_from_cover(TERMINAL_CODE.sub("", document.text[:_COVER])))
     found = cover | _tidy(marked)
     if cover.get("judges", "").count(";") > found.get("judges", "").count(";"):
         found["judges"] = cover["judges"]  # the markup may tag only some of them
@@ -240,9 +241,9 @@ def _is_prose(line: str) -> bool:
     return len(small) >= 4 or (len(small) >= 1 and bool(re.match(r"\[\d{1,3}\]|\d\. |In ", line)))
 
 
-def _cover_lines(document: Document) -> Iterator[str]:
+def _cover_lines(cover: str) -> Iterator[str]:
     """The lines above the first prose, or the first word of other cases."""
-    for line in document.text[:_COVER].splitlines()[:-1]:
+    for line in cover.splitlines()[:-1]:
         line = " ".join(line.split())
         if line and not _NOTICE.search(line):
             is_prose = _is_prose(line) and not _BELOW.match(line.removeprefix("On "))
@@ -251,8 +252,8 @@ def _cover_lines(document: Document) -> Iterator[str]:
             yield line
 
 
-def _from_cover(document: Document) -> dict[str, str]:
-    lines = list(_cover_lines(document))
+def _from_cover(cover: str) -> dict[str, str]:
+    lines = list(_cover_lines(cover))
     found: dict[str, str] = {}
     below = False  # from the mention of the court below, a bare citation, court or name may be its
     for index, line in enumerate(lines):
@@ -266,7 +267,7 @@ def _from_cover(document: Document) -> dict[str, str]:
         is_title = own == line and (not below or before == "JUDGMENT") and _VERSUS.search(name)
         is_another = cited and found.get("citation", cited[0]) != cited[0]
         if is_title and len(name) < _LONGEST_NAME and not is_another:
-            is_whole = cited or not _is_wrapped(line, document.text[:_COVER])
+            is_whole = cited or not _is_wrapped(line, cover)
             found.setdefault("name", _DOCKET.split(name)[0].strip(" ,") if is_whole else "")
         if cited and (not below or (label and label["label"])) and (label or is_title):
             found.setdefault("citation", cited[0])

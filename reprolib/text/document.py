@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
-from reprolib.text.furniture import Abridged, find_lines
+from reprolib.text.furniture import Abridged, find_lines, terminal_codes
 from reprolib.text.languages import guess_language
 from reprolib.text.paragraphs import Paragraph, split_paragraphs
 from reprolib.text.sentences import sentences_between
@@ -17,10 +17,10 @@ class Sentence(NamedTuple):
     """A sentence, from its first character to its last. ``paragraph`` indexes the paragraphs.
 
     ``text`` is ``document.text[start:end]``, less any page mark, running header, line number,
-    footnote or line-end hyphen that interrupts it. ``Document.pieces`` gives the stretches that are
-    left: compare those with offsets from elsewhere. A footnote has sentences of its own, whose
-    paragraph is a ``note``. Sentences are in order of ``start``, so a note's may lie between the
-    ends of the one before them.
+    footnote, colour code or line-end hyphen that interrupts it. ``Document.pieces`` gives the
+    stretches that are left: compare those with offsets from elsewhere. A footnote has sentences of
+    its own, whose paragraph is a ``note``. Sentences are in order of ``start``, so a note's may lie
+    between the ends of the one before them.
     """
 
     text: str
@@ -104,8 +104,14 @@ class Document:
     @classmethod
     def from_lines(cls, text: str, *, id: str = "", **fields: Any) -> Self:
         """Take each line of a text that is not blank as a sentence."""
-        spans = (Span(*line.span()) for line in find_lines(text))
-        return cls.from_spans(text, spans, id=id, **fields)
+        plain = Abridged(text, terminal_codes(text))
+        sentences, paragraphs = [], []
+        for index, line in enumerate(find_lines(plain.text)):
+            start, end = plain.in_source(*line.span())
+            sentences.append(Sentence(line[0], start, end, index))
+            paragraphs.append(Paragraph(start, end, gaps=plain.gaps_within(*line.span())))
+        fields.setdefault("language", guess_language(text))
+        return cls(id, text, tuple(sentences), tuple(paragraphs), **fields)
 
     @classmethod
     def from_sentences(

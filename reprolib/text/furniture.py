@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 
 from reprolib.text.abbreviations import NUMBERING
+from reprolib.text.invisible import TERMINAL_CODE
 
 Stretch = tuple[int, int]
 
@@ -87,13 +88,26 @@ def find_lines(text: str, *within: int) -> list[re.Match[str]]:
     return list(_LINE.finditer(text.replace("\r", "\n"), *within))
 
 
+def terminal_codes(text: str, *within: int) -> tuple[Stretch, ...]:
+    """Each run of a terminal's colour codes, ``within`` a start and an end."""
+    return tuple(_merged(code.span() for code in TERMINAL_CODE.finditer(text, *within)))
+
+
 @lru_cache(maxsize=1)  # a text's opinions and its paragraphs are found one after the other
 def body_and_notes(text: str) -> tuple[Abridged, list[Stretch]]:
-    r"""A text less its page marks, headers, line numbers, notes, note marks and broken hyphens.
+    r"""A text less its colour codes, page marks, headers, line numbers, notes and broken hyphens.
 
     >>> body_and_notes("It was too\n- 2 -\nlate.")[0].text
     'It was too\nlate.'
     """
+    codes = terminal_codes(text)
+    plain = Abridged(text, codes)
+    gaps, notes = ([plain.in_source(*each) for each in part] for part in _furniture(plain.text))
+    return Abridged(text, _merged([*codes, *gaps])), notes
+
+
+def _furniture(text: str) -> tuple[list[Stretch], list[Stretch]]:
+    """All that is no part of a text's body, and the notes among it."""
     lines = find_lines(text)
     numbers = dict(_line_numbers(lines))
     margin = {index for index, end in numbers.items() if end == lines[index].end()}
@@ -110,9 +124,8 @@ def body_and_notes(text: str) -> tuple[Abridged, list[Stretch]]:
         ]
     )
     body = Abridged(text, gaps)
-    if hyphens := [body.in_source(*hyphen) for hyphen in _broken_hyphens(body.text)]:
-        body = Abridged(text, _merged([*gaps, *hyphens]))
-    return body, [(lines[note[0]].start(), lines[note[-1]].end()) for note in notes]
+    hyphens = [body.in_source(*hyphen) for hyphen in _broken_hyphens(body.text)]
+    return gaps + hyphens, [(lines[note[0]].start(), lines[note[-1]].end()) for note in notes]
 
 
 def wrap_width(lines: Sequence[re.Match[str]]) -> int:

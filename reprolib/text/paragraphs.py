@@ -12,6 +12,7 @@ from reprolib.text.furniture import (
     after_blank,
     body_and_notes,
     find_lines,
+    terminal_codes,
     wrap_width,
 )
 from reprolib.text.numbering import glued_numbers, inner_numbers, own_numbers
@@ -56,7 +57,7 @@ def split_paragraphs(text: str, *, headings: Iterable[int] = ()) -> list[Paragra
     """
     body, notes = body_and_notes(text)
     known = (place for place in map(body.in_text, headings) if place is not None)
-    paragraphs = [Paragraph(start, end, note=True) for start, end in notes]
+    paragraphs = [Paragraph(*note, note=True, gaps=terminal_codes(text, *note)) for note in notes]
     for found in paragraphs_as_printed(body.text, headings=known):
         start, end = body.in_source(found.start, found.end)
         inside = body.gaps_within(found.start, found.end)

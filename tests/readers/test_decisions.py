@@ -17,6 +17,8 @@ from PIL import Image
 from reprolib.errors import InputError
 from reprolib.readers import decisions
 from reprolib.readers.decisions import parse_decision, read_decision
+from reprolib.readers.records import Source
+from reprolib.text.rulings import court_ruling
 
 # Model-written. Each paragraph has its number, or None, and its sentences.
 FACTS = [
@@ -548,10 +550,32 @@ def test_the_days_in_a_list_of_dates_number_no_paragraph(read):
     assert read("\n\n".join(dates).encode(), ".txt").texts == dates
 
 
-def test_a_stray_null_character_in_a_long_text_is_a_space(tmp_path):
-    path = tmp_path / "copied.txt"
-    path.write_text("The notice was late. " * 100 + "See pages 31\x0034.")
-    assert read_decision(path).texts[-1] == "See pages 31 34."
+@pytest.mark.parametrize("sentences", [0, 1, 100])
+def test_a_stray_null_character_is_a_space(read, sentences):
+    document = read("The notice was late. " * sentences + "See pages 31\x0034.")
+    assert document.texts[-1] == "See pages 31 34."
+
+
+@pytest.mark.parametrize("lines", [False, True])
+def test_colour_codes_change_no_sentence_particular_or_ruling(tmp_path, lines):
+    coloured = (
+        "<Ash> v <Elm> [2031] UKSC <4>\n\n<LORD ASH:>\n\n<1.> The notice was late.1 It came <too>\n"
+        "<- 2 ->\nlate. <It is void.>\n\n<2.> I would <<allow>> the appeal.\n\n1 See <the Act>.\n"
+    )
+
+    def found(opens, closes):
+        path = tmp_path / "case.txt"
+        path.write_text(coloured.replace("<", opens).replace(">", closes))
+        document = Source(path).read(lines=lines, particulars=True)
+        pieces = (document.pieces(sentence) for sentence in document.sentences)
+        assert ["".join(document.text[p.start : p.end] for p in each) for each in pieces] == (
+            document.texts
+        )
+        assert court_ruling(document).outcome == "allow"
+        assert document.meta["name"] == "Ash v Elm"
+        return document.texts, [each[2:5] for each in document.paragraphs], document.meta
+
+    assert found("\x1b[1;31m", "\x1b[m") == found("", "")
 
 
 @pytest.mark.parametrize(
