@@ -201,6 +201,20 @@ def test_a_mirrored_model_is_plain_files_that_are_found_again(files, tmp_path, m
     assert held(pretrained.model_path(name)) == {"model.safetensors": b"weights"}
 
 
+def test_a_mirror_in_the_home_folder_serves_corpora_and_models(
+    files, github, hub, cache, tmp_path, monkeypatch
+):
+    data("mirror", tmp_path / "stick", "tree")
+    (model := pretrained.mirrored("someone/encoder", tmp_path / "stick")).mkdir(parents=True)
+    shutil.rmtree(cache)
+    github.pages.clear()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.setenv("REPROLIB_MIRROR", "~/stick")
+    assert held(fetch("tree")) == files["tree"]
+    assert pretrained.model_path("someone/encoder") == model
+
+
 def test_the_command_gets_what_it_can_and_then_fails(files, github):
     with pytest.raises(UnavailableError, match=r"cannot get bva.*also failed: kpa"):
         data("fetch", "bva", "tree", "kpa")
