@@ -228,15 +228,21 @@ def _lora(adapter: bytes, weights: Mapping[str, Any]) -> dict[str, Vectors]:
     from safetensors import SafetensorError
     from safetensors.numpy import load
 
+    if not adapter:
+        return {}
     try:
-        lora = {key: x.astype(np.float32) for key, x in load(adapter).items()} if adapter else {}
-        for name in {key.rpartition(".")[0] for key in lora}:
-            (rows, rank), down = lora[f"{name}.up"].shape, lora[f"{name}.down"]
-            if (rank, *weights[f"{name}.weight"].shape) != (len(down), rows, *down.shape[1:]):
-                raise ValueError(name)
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise InputError("the model's adapter is damaged, or belongs to another encoder") from error
-    return lora
+        lora = load(adapter)
+        names = {key.rpartition(".")[0] for key in lora}
+        sound = [len(lora) == 2 * len(names) > 0]
+        sound += [x.dtype.kind in "iuf" and np.isfinite(x).all() for x in lora.values()]
+        for name in names:
+            (rows, rank), (inner, columns) = lora[f"{name}.up"].shape, lora[f"{name}.down"].shape
+            sound += [rank == inner, weights[f"{name}.weight"].shape == (rows, columns)]
+    except (SafetensorError, KeyError, TypeError, ValueError):
+        sound = [False]
+    if not all(sound):
+        raise InputError("the model's adapter is damaged, or belongs to another encoder")
+    return {key: matrix.astype(np.float32) for key, matrix in lora.items()}
 
 
 def _kept(store: sqlite3.Connection, key: bytes) -> bytes:

@@ -125,9 +125,7 @@ class Transformer:
 
     def batches(self, texts: Sequence[str]) -> Iterator[tuple[list[int], Any, list[int]]]:
         """Batches of like length: their texts' indices, tokens' embeddings and lengths."""
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(self.longest)
-        pieces = [np.array(self.tokenizer.encode(encodable(text)).ids) for text in texts]
+        pieces = self.tokenize(texts)
         batches: list[list[int]] = [[]]
         for index in sorted(range(len(texts)), key=lambda index: len(pieces[index])):
             if len(batches[-1]) * len(pieces[index]) >= _BATCH_TOKENS:
@@ -135,7 +133,24 @@ class Transformer:
             batches[-1].append(index)
         for batch in batches:
             ids = [pieces[index] for index in batch]
-            yield batch, self._embed(ids), [len(row) for row in ids]
+            yield batch, self.embed(ids), [len(row) for row in ids]
+
+    def tokenize(self, texts: Sequence[str]) -> list[Array]:
+        """The numbers of each text's word pieces."""
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(self.longest)
+        return [np.array(self.tokenizer.encode(encodable(text)).ids) for text in texts]
+
+    def embed(self, texts: list[Array]) -> Any:
+        """The first layer's input: a row for each token of the tokenised ``texts``."""
+        hidden = self.weights["embeddings.word_embeddings.weight"][np.concatenate(texts)]
+        if self.config["model_type"] == "bert":
+            hidden += self.weights["embeddings.token_type_embeddings.weight"][0]
+            positions = [np.arange(len(ids)) for ids in texts]
+        else:  # MPNet counts from 2, and gives position 1 to "<pad>", its token number 1
+            positions = [(ids != 1).cumsum() * (ids != 1) + 1 for ids in texts]
+        hidden += self.weights["embeddings.position_embeddings.weight"][np.concatenate(positions)]
+        return self._norm("embeddings.LayerNorm", hidden)
 
     def run(self, hidden: Any, lengths: list[int], layers: range) -> Any:
         """Pass ``hidden``, a row a token of texts of these ``lengths``, through ``layers``."""
@@ -154,16 +169,6 @@ class Transformer:
     def pool(self, hidden: Any, lengths: list[int]) -> Any:
         """Each text's vector: the mean of its rows of ``hidden``."""
         return self.kernels.join([own.mean(0)[None] for own in self.kernels.split(hidden, lengths)])
-
-    def _embed(self, texts: list[Array]) -> Any:
-        hidden = self.weights["embeddings.word_embeddings.weight"][np.concatenate(texts)]
-        if self.config["model_type"] == "bert":
-            hidden += self.weights["embeddings.token_type_embeddings.weight"][0]
-            positions = [np.arange(len(ids)) for ids in texts]
-        else:  # MPNet counts from 2, and gives position 1 to "<pad>", its token number 1
-            positions = [(ids != 1).cumsum() * (ids != 1) + 1 for ids in texts]
-        hidden += self.weights["embeddings.position_embeddings.weight"][np.concatenate(positions)]
-        return self._norm("embeddings.LayerNorm", hidden)
 
     def _attend(self, inputs: list[Any], lengths: list[int], bias: Any) -> Any:
         """Attention within each text. Neighbouring texts of one length, a run, go together."""

@@ -12,12 +12,12 @@ from reprolib.arrays import Array
 from reprolib.atomic import replacing
 from reprolib.corpora.kpa import KpaSplit
 from reprolib.errors import InputError
-from reprolib.keypoints.matching.adapter import read_adapter
 from reprolib.keypoints.matching.features import Situation, by_id, encode_groups, pair_features
 from reprolib.keypoints.matching.groups import Group, groups_of
 from reprolib.keypoints.matching.opposites import contradicts
 from reprolib.learning import storage
 from reprolib.learning.logistic import fit_weights, probabilities
+from reprolib.readers.files import read_bytes
 from reprolib.text.encoders import Encoder, SentenceEncoder, SpellingEncoder, Vectors
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -175,10 +175,12 @@ class KeyPointMatcher(BaseEstimator):
             encoder = _saved_encoder(saved["encoder"])
             tuned = storage.typed(saved["encoder"].get("adapter", False), bool)
         if tuned and isinstance(encoder, SentenceEncoder):
-            # A shipped adapter is known to fit, so its encoder's download waits until it is needed.
-            base = None if model in SHIPPED else encoder.name
-            adapter = read_adapter(folder / "adapter.safetensors", base=base)
-            encoder = SentenceEncoder(encoder.name, adapter)
+            with storage.loading(path := folder / "adapter.safetensors", "an adapter"):
+                adapter = read_bytes(path, limit=storage.MAX_MODEL_BYTES)
+                storage.require(adapter)
+                encoder = SentenceEncoder(encoder.name, adapter)
+                if model not in SHIPPED:  # a shipped one fits, so its download waits until needed
+                    encoder(["This is a trial."])
         matcher = cls(encoder)
         matcher.thresholds_, matcher.weights_ = thresholds, weights
         return matcher

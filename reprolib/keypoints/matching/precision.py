@@ -5,6 +5,7 @@ from math import isfinite
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from reprolib.arrays import Array
 from reprolib.corpora.kpa import KpaSplit
@@ -53,14 +54,12 @@ def top_half(scores: Array, labels: Array) -> dict[str, float]:
     >>> top_half(np.array([6, 5, 4, 3, 2, 1]), np.array([1, np.nan, 1, 0, 0, 0]))
     {'strict': 0.555..., 'relaxed': 1.0, 'strict_2021': 0.833..., 'relaxed_2021': 1.0}
     """
-    from sklearn.metrics import average_precision_score
-
     kept = np.argsort(-np.nan_to_num(scores), kind="stable")[: len(scores) // 2]
     scores, labels = np.nan_to_num(scores[kept], nan=_UNANSWERED), labels[kept]
     results = {}
     for mode, right in (("strict", labels == 1), ("relaxed", labels != 0)):
-        precision = float(average_precision_score(right, scores)) if right.any() else 0.0
-        results[f"{mode}_2021"] = precision
-        # Since then, a right pair's precision is averaged over all the kept pairs.
-        results[mode] = float(ratio(precision * right.sum(), len(kept)))
+        # The precision at each right pair. Tied pairs all take the last of their places.
+        precisions = rankdata(-scores[right], "max") / rankdata(-scores, "max")[right]
+        results[f"{mode}_2021"] = float(precisions.mean()) if right.any() else 0.0
+        results[mode] = float(ratio(precisions.sum(), len(kept)))
     return {measure: results[measure] for measure in MEASURES}
