@@ -126,6 +126,15 @@ def test_a_crowds_order_and_copies_change_nothing(matcher):
     assert scores(texts) == pytest.approx(scores(texts[::-1] + texts[:1] * 50), abs=1e-5)
 
 
+def test_fine_tuning_gives_the_same_weights_on_any_number_of_cores(tiny, tmp_path, monkeypatch):
+    adapters = set()
+    for jobs in "12":
+        monkeypatch.setenv("REPROLIB_JOBS", jobs)
+        monkeypatch.setenv("REPROLIB_RESULTS", str(tmp_path / jobs))
+        adapters.add(keypoints.fine_tune(TRAIN, base=tiny, layers=1, epochs=2).adapter)
+    assert len(adapters) == 1
+
+
 def test_fine_tuning_learns_and_survives_saving(tiny, tmp_path):
     tuned = keypoints.fine_tune(TRAIN, base=tiny, layers=1, epochs=25, learning_rate=0.02)
     before, after = (

@@ -5,6 +5,7 @@ layers learn only a low-rank update to each matrix (LoRA; Hu et al., 2022). And 
 one topic and stance, so its few key points are encoded once for all its arguments.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +16,7 @@ from reprolib.arrays import Array
 from reprolib.cache import cached
 from reprolib.errors import InputError
 from reprolib.keypoints.matching.groups import groups_of
-from reprolib.parallel import cached_map
+from reprolib.parallel import cached_map, jobs
 from reprolib.text.encoders import MPNET, SentenceEncoder, load_transformer
 
 if TYPE_CHECKING:
@@ -111,29 +112,34 @@ def _train(
     parts = [texts[part::_PARTS] for part in range(min(_PARTS, len(texts)))]
     outputs = cached_map(_lower_layers, parts, base=base, layers=layers)
     frozen = {text: states for output in outputs for text, states in output.items()}
+    upper, lora = network.layers[-layers:], {}
     with seeded(seed):
-        upper, lora = network.layers[-layers:], {}
         for name in (name for layer in upper for name in network.matrices(layer)):
             rows, columns = network.weights[f"{name}.weight"].shape
             lora[f"{name}.down"] = (torch.randn(RANK, columns) / columns**0.5).requires_grad_()
             lora[f"{name}.up"] = torch.zeros(rows, RANK, requires_grad=True)  # no change at first
-        network = network.with_lora(lora)
-        steps = _steps(groups, frozen, epochs, seed)
-        optimiser = torch.optim.AdamW(lora.values(), lr=rate)
+    network, learning = network.with_lora(lora), list(lora.values())
+
+    def gradients(batch: _Batch) -> Any:
+        states = [frozen[text] for text in batch.arguments + batch.key_points_and_topic]
+        hidden, lengths = torch.from_numpy(np.concatenate(states)).float(), list(map(len, states))
+        vectors = normalize(network.pool(network.run(hidden, lengths, upper), lengths))
+        vectors = _without(vectors[:-1], vectors[-1])  # the last row is the topic
+        cosines = vectors[: len(batch.arguments)] @ vectors[len(batch.arguments) :].T
+        loss = matching_loss(cosines, torch.tensor(batch.labels).float())
+        return torch.autograd.grad(loss, learning)
+
+    steps, optimiser = _steps(groups, frozen, epochs, seed), torch.optim.AdamW(learning, lr=rate)
+    # A step's batches take a thread each and are summed in order, so cores change no number.
+    threads = ThreadPoolExecutor(jobs(), initializer=torch.set_num_threads, initargs=(1,))
+    with seeded(seed), threads:
         for done, step in enumerate(steps):
             # Linear warm-up for the first tenth of the steps, then linear decay.
             warm_up, decay = (done + 1) / 0.1, (len(steps) - done) / 0.9
             optimiser.param_groups[0]["lr"] = rate * min(1, min(warm_up, decay) / len(steps))
-            optimiser.zero_grad()
-            for batch in step:
-                states = [frozen[text] for text in batch.arguments + batch.key_points_and_topic]
-                hidden = torch.from_numpy(np.concatenate(states)).float()
-                lengths = [len(own) for own in states]
-                vectors = normalize(network.pool(network.run(hidden, lengths, upper), lengths))
-                vectors = _without(vectors[:-1], vectors[-1])  # the last row is the topic
-                cosines = vectors[: len(batch.arguments)] @ vectors[len(batch.arguments) :].T
-                matching_loss(cosines, torch.tensor(batch.labels).float()).backward()
-            torch.nn.utils.clip_grad_norm_(lora.values(), 1)
+            for matrix, *parts in zip(learning, *threads.map(gradients, step), strict=True):
+                matrix.grad = torch.stack(parts).sum(dim=0)
+            torch.nn.utils.clip_grad_norm_(learning, 1)
             optimiser.step()
     return bytes(save({name: matrix.detach().half() for name, matrix in lora.items()}))
 
