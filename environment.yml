@@ -29,7 +29,6 @@ dependencies:
   - pandas==3.0.6
   - papermill==2.7.0
   - platformdirs==4.13.0
-  - pooch==1.9.0
   - pypdfium2==5.6.0
   - pytest==9.1.1
   - pytest-xdist==3.8.0

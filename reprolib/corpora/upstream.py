@@ -65,22 +65,22 @@ def download_with_git(
 
 def download(url: str, target: Path, *, label: str) -> None:
     """Write one file or archive to ``target``, with a progress bar."""
-    import pooch
     import requests
     from tqdm import tqdm
 
     target.parent.mkdir(parents=True, exist_ok=True)
     for _ in range(_ATTEMPTS):
-        # pooch sets the real total, but takes a bar without one for no bar.
-        with tqdm(desc=label, total=1, unit="B", unit_scale=True, leave=False) as bar:
-            get = pooch.HTTPDownloader(progressbar=bar, timeout=STALL_SECONDS, chunk_size=1 << 16)
-            try:
-                get(url, str(target), None)
-                return
-            except requests.HTTPError as error:
-                status = error.response.status_code
-                raise UnavailableError(f"{host_of(url)} answered with HTTP {status}") from error
-            except requests.RequestException as error:
-                if "timed out" in str(error):  # half-way through, requests raises no Timeout
-                    raise give_up(url, "stopped sending", waited=STALL_SECONDS) from error
+        try:
+            with requests.get(url, stream=True, timeout=STALL_SECONDS) as reply:
+                if not reply.ok:
+                    raise UnavailableError(f"{host_of(url)} answered with HTTP {reply.status_code}")
+                size = int(reply.headers.get("Content-Length", 0))
+                bar = tqdm(desc=label, total=size, unit="B", unit_scale=True, leave=False)
+                with bar, target.open("wb") as file:
+                    for chunk in reply.iter_content(1 << 16):
+                        bar.update(file.write(chunk))
+            return
+        except requests.RequestException as error:
+            if "timed out" in str(error):  # half-way through, requests raises no Timeout
+                raise give_up(url, "stopped sending", waited=STALL_SECONDS) from error
     raise UnavailableError(f"the download from {host_of(url)} broke off {_ATTEMPTS} times")
