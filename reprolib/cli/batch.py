@@ -52,13 +52,7 @@ def run_on_decisions(
     from reprolib.readers.formats.streams import record_format
     from reprolib.readers.writing import write_rows
 
-    work = partial(
-        _analyse,
-        analyse=analysis.analyse,
-        any_language=analysis.any_language,
-        lines=lines,
-        particulars=analysis.particulars,
-    )
+    work = partial(_analyse, analysis=analysis, lines=lines)
     if not output and (only := only_decision(paths, column)):
         _, result = work(only)
         if isinstance(result, Exception):
@@ -82,15 +76,13 @@ def run_on_decisions(
         for index, error in enumerate(run.errors()):
             typer.echo((", " if index else "") + error, nl=False)
         typer.echo("]}")
-    elif first := list(islice(results, 1)):  # if nothing was read, the old output stays
+    elif (first := list(islice(results, 1))) or not output:  # with nothing read, an old one stays
         table = (
             [*source.values(), *map(row.get, analysis.columns)]
             for source, result in chain(first, results)
             for row in analysis.rows(result)
         )
         write_rows(table, [*origin, *analysis.columns], output)
-    elif not output:
-        write_rows([], [*origin, *analysis.columns], None)
     if run.failed:
         unit = "decisions" if "record" in origin else "files"
         print_text(f"reprolib: {run.failed} of {run.count} {unit} failed", err=True)
@@ -110,17 +102,13 @@ def only_decision(paths: Sequence[Path], column: str | None) -> "Source | None":
 def find_decisions(paths: Sequence[Path], column: str | None = None) -> list[Path]:
     """Each file once. A folder gives its decisions at any depth, without hidden and lock files."""
     from reprolib.readers.decisions import SUFFIXES
+    from reprolib.readers.exports.members import visible_files
 
     files: dict[Path, Path] = {}
     for path in paths:
         found = [path]
         if path.is_dir():
-            inside = sorted(
-                file
-                for file in path.rglob("*")
-                if file.is_file()
-                and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            )
+            inside = sorted(visible_files(path))
             found = [file for file in inside if _holds_decisions(file, column)]
             if not found:
                 raise InputError(
@@ -180,24 +168,18 @@ def _message(error: Exception, source: "Source") -> str:
 
 
 def _analyse(
-    source: "Source",
-    *,
-    analyse: Callable[["Document"], Result],
-    any_language: bool,
-    folder: Path | None = None,
-    **reading: bool,
+    source: "Source", *, analysis: Analysis, lines: bool, folder: Path | None = None
 ) -> tuple["Source", Result | Exception]:
     """A decision's result or its error, with the source less its text."""
     from reprolib.text import check_language
 
     result: Result | Exception
     try:
-        document = (source._replace(path=folder / source.path) if folder else source).read(
-            **reading
-        )
-        if not any_language:
+        located = source._replace(path=folder / source.path) if folder else source
+        document = located.read(lines=lines, particulars=analysis.particulars)
+        if not analysis.any_language:
             check_language(document.text, source)
-        result = analyse(document)
+        result = analysis.analyse(document)
     except Exception as error:  # whatever one decision does, the others' results are kept
         kind = UnavailableError if isinstance(error, UnavailableError) else InputError
         result = kind(_message(error, source))
