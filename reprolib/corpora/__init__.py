@@ -11,7 +11,7 @@ from reprolib.corpora.judgments.many_courts import many_courts, scc_triples
 from reprolib.corpora.judgments.scc import scc
 from reprolib.corpora.judgments.singapore import singapore
 from reprolib.corpora.judgments.uk_supreme_court import uk_abs, uksc_labels
-from reprolib.corpora.labels import ROLE_NAMES, ROLES, role_of, roles_of
+from reprolib.corpora.labels import ROLES, role_of, roles_of
 from reprolib.corpora.sources import SOURCES
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "IN_EXT_SECTIONS",
     "LEX_ROSETTA_TYPES",
     "ROLES",
-    "ROLE_NAMES",
     "SOURCES",
     "annocaselaw",
     "build",

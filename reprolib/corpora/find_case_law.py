@@ -20,7 +20,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
-from reprolib.atomic import replacing
+from reprolib.atomic import write_whole
 from reprolib.downloads import host_of
 from reprolib.errors import InputError, UnavailableError
 
@@ -147,8 +147,7 @@ def _save(entries: Iterator[Entry], client: "_Client", folder: Path) -> Iterator
             if _parse(judgment, root="akomaNtoso") is None:
                 yield entry, "missing"
                 continue
-            with replacing(folder / entry.file) as partial:
-                partial.write_bytes(judgment)
+            write_whole(folder / entry.file, judgment)
             index[entry.file] = entry._asdict()
             if count % 20 == 0:  # so that a killed run has little to fetch again
                 _write_index(folder, index)
@@ -170,8 +169,7 @@ def _read_index(folder: Path) -> dict[str, dict[str, str]]:
 
 
 def _write_index(folder: Path, index: dict[str, dict[str, str]]) -> None:
-    with replacing(folder / INDEX) as partial:
-        partial.write_text(json.dumps(index, indent=1) + "\n", encoding="utf-8")
+    write_whole(folder / INDEX, json.dumps(index, indent=1) + "\n")
 
 
 def _parse(reply: bytes, *, root: str) -> Element | None:

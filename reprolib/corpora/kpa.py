@@ -1,12 +1,11 @@
 """Arguments, key points and their matches, from the KPA 2021 shared task."""
 
-import re
 from typing import NamedTuple
 
 import pandas as pd
 
 from reprolib.corpora.fetching import fetch
-from reprolib.corpora.sample import FOLDER
+from reprolib.corpora.sample import blocks
 from reprolib.errors import InputError
 
 SPLITS = ("train", "dev", "test")
@@ -41,8 +40,7 @@ def kpa(split: str, *, sample: bool = False) -> KpaSplit:
 
 def _sample(split: str) -> KpaSplit:
     rows: dict[str, list[tuple[object, ...]]] = {table: [] for table in _COLUMNS}
-    text = (FOLDER / "key-points.txt").read_text(encoding="utf-8")
-    for group, block in enumerate(re.split(r"^= ", text, flags=re.MULTILINE)[1:]):
+    for group, block in enumerate(blocks("key-points.txt")):
         header, *lines = block.strip().split("\n")
         part, stance, topic = header.split(" | ")
         if part != split:

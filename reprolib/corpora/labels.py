@@ -2,8 +2,6 @@
 
 from reprolib.text import Document, labels
 
-ROLE_NAMES = (*labels.ROLES, labels.NO_ROLE)
-
 # A label that is not listed is "other".
 ROLES = {
     "bva": {"Issue": "issue", "Reasoning": "reason", "Outcome": "conclusion"},

@@ -150,7 +150,8 @@ def test_singapore_texts_hold_no_labels(real):
 @pytest.mark.parametrize("name", ["bva", "build"])
 def test_the_sample_has_every_role(name):
     documents = getattr(corpora, name)(sample=True)
-    assert {role for d in documents for role in corpora.roles_of(d)} == set(corpora.ROLE_NAMES)
+    roles = {role for d in documents for role in corpora.roles_of(d)}
+    assert roles == {"issue", "reason", "conclusion", "other"}
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -84,19 +84,14 @@ def _adjusted(document: Document, scores: Array) -> Array:
     rivals = scores[:, :-1].max(axis=1) > NONE_FOUND
     scores[rivals & has_cue(document, "aside"), :-1] -= _ASIDE
     scores[rivals & reports_speech(document) & ~has_cue(document, "writer"), 1] -= _ASIDE
-    scores[~may_be_chosen(document)] = -np.inf
+    notes = [document.paragraphs[sentence.paragraph].note for sentence in document.sentences]
+    scores[~find_court(document).majority | notes] = -np.inf
     if ruling.evidence:
         cited = document.sentences.index(ruling.evidence)
         # A reporter's "Affirmed." or "JUDGMENT AFFIRMED" should yield to the court's own sentence.
         is_prose = sizes[cited] > 3 and not ruling.evidence.text.isupper()
         scores[cited, -1] = max(scores[cited, -1] + _QUOTED_RULING * is_prose, _LAST_RESORT)
     return scores
-
-
-def may_be_chosen(document: Document) -> Array:
-    """Whether each sentence is the majority's, and no footnote."""
-    notes = [document.paragraphs[sentence.paragraph].note for sentence in document.sentences]
-    return np.asarray(find_court(document).majority & ~np.array(notes))
 
 
 def _would_mislead(document: Document, index: int, role: str) -> bool:

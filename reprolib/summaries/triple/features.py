@@ -67,7 +67,7 @@ def view(document: Document) -> View:
         cues,
         _cues_in_context(cues),
     ]
-    terms = _terms(rows, tokens, stems, cue_rows, cue_classes, len(cues))
+    terms = _terms(rows, tokens, cue_rows, cue_classes, len(cues))
     return View(terms, topics, np.column_stack(facts).astype(np.float32))
 
 
@@ -92,9 +92,7 @@ def _hashes(word: str) -> int:
     return crc32(plain.encode()) << 32 | crc32(word[:_STEM].encode())
 
 
-def _terms(
-    rows: Array, tokens: Array, stems: Array, cue_rows: Array, cues: Array, count: int
-) -> Terms:
+def _terms(rows: Array, tokens: Array, cue_rows: Array, cues: Array, count: int) -> Terms:
     """Words, pairs of words, opening words, and the cue classes alone, in twos and in threes."""
     cues = cues.astype(np.uint64) + np.uint64(1)
     opening = _earlier(rows + 1, rows, 3) == 0

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from reprolib.arrays import Array
-from reprolib.learning.storage import finite_array, loading, read_arrays, write_arrays
+from reprolib.learning.storage import write_arrays
 from reprolib.roles.network import Network, softmax
 from reprolib.summaries.triple.features import BUCKETS, Terms, View, standard_cosines
 from reprolib.text.labels import ROLES
@@ -80,10 +80,9 @@ class Ranker:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Read what :meth:`save` wrote to ``path``."""
-        with loading(path, "a ranker"):
-            arrays = read_arrays(path)
-            return cls(**{name: finite_array(each, *each.shape) for name, each in arrays.items()})
+        """Read what :meth:`save` wrote to ``path``. No command takes a ranker from a user."""
+        with np.load(path) as arrays:
+            return cls(**arrays)
 
     @cached_property
     def _columns(self) -> Array:
@@ -96,9 +95,8 @@ class Ranker:
 
 @cache
 def default_ranker() -> Ranker:
-    """The ranker that ships in the package, which needs none of the checks of a user's file."""
-    with np.load(PATH) as arrays:
-        return Ranker(**arrays)
+    """The ranker that ships in the package."""
+    return Ranker.load(PATH)
 
 
 def columns_of(vocabulary: Array) -> Array:
