@@ -14,8 +14,7 @@ from reprolib.text.rulings import (
     opinion_rulings,
     sentences_of,
 )
-
-_OPPOSITE: dict[Outcome, Outcome] = {"allow": "dismiss", "dismiss": "allow"}
+from reprolib.text.rulings.forms import OPPOSITE
 
 
 class Speech(NamedTuple):
@@ -76,9 +75,9 @@ def vote(case: Case, speech: Speech) -> Outcome:
 
     It is unknown where the judge's own order says otherwise, as in a dissent in part.
     """
-    if case.announced not in _OPPOSITE:
+    if case.announced not in OPPOSITE:
         return "unknown"
-    expected = _OPPOSITE[case.announced] if speech.dissenting else case.announced
+    expected = OPPOSITE[case.announced] if speech.dissenting else case.announced
     return expected if speech.outcome in (expected, "unknown") else "unknown"
 
 
