@@ -166,11 +166,15 @@ def count_coverage(
         encoder: Turns texts into unit vectors.
         threshold: A text covers its most similar key point if their cosine is above this.
     """
-    # One call encodes everything on all cores, and the loop finds the vectors kept.
-    encoder([text for side in (statements, segments, key_points) for t in side for text in t])
+    texts = [text for side in (statements, segments, key_points) for own in side for text in own]
+    vectors = dict(zip(texts, encoder(texts), strict=True))  # in one call, on all cores
+
+    def look_up(own: Sequence[str]) -> Array:
+        return np.array([vectors[text] for text in own])
+
     rows = []
     for gold, found, points in zip(statements, segments, key_points, strict=True):
-        wanted = covered_key_points(gold, points, encoder=encoder, threshold=threshold)
-        reached = covered_key_points(found, points, encoder=encoder, threshold=threshold)
+        wanted = covered_key_points(gold, points, encoder=look_up, threshold=threshold)
+        reached = covered_key_points(found, points, encoder=look_up, threshold=threshold)
         rows.append((len(wanted & reached), len(wanted)))
     return pd.DataFrame(rows, columns=["kept", "covered"], dtype=int)
