@@ -76,7 +76,8 @@ def encoder_vectors(name: str, size: int = 100) -> dict[str, Array]:
     rows = {token: row for row, token in enumerate(tokens) if token.isalnum()}
     pca = PCA(min(size, len(rows), table.shape[1]), svd_solver="covariance_eigh")
     vectors = pca.fit_transform(table[list(rows.values())].astype(float))
-    return dict(zip(rows, SPREAD * vectors / vectors.std(), strict=True))
+    # The last digits depend on the build of LAPACK, and training would magnify them.
+    return dict(zip(rows, (SPREAD * vectors / vectors.std()).round(3), strict=True))
 
 
 def train_gensim(name: str, texts: Sequence[Any], *, random_state: int, **options: Any) -> Any:

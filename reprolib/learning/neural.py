@@ -1,4 +1,4 @@
-"""What the PyTorch models share: a vocabulary, word vectors, and training with early stopping."""
+"""What the PyTorch models share: a vocabulary, word vectors, and a training loop."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,10 +12,13 @@ import numpy as np
 import torch
 
 from reprolib.arrays import Array
-from reprolib.learning.embeddings import SPREAD, read_glove, train_gensim
+from reprolib.learning.embeddings import SPREAD, encoder_vectors, read_glove, train_gensim
 
 PAD, UNKNOWN = 0, 1
 _WORDS_TO_READ = 1_000_000  # a small text is read more often, since word2vec learns slowly
+# At the full rate an LSTM's recurrent weights grow until its gradients explode. A difference in the
+# last digit then gives another network within two epochs.
+_RECURRENT_RATE = 0.1
 
 
 class WordIndex:
@@ -30,6 +33,7 @@ class WordIndex:
         counts = Counter(chain.from_iterable(sentences))
         common = [word for word, count in counts.most_common() if count >= min_count]
         self.numbers = {word: number for number, word in enumerate(common, start=UNKNOWN + 1)}
+        self.seen = len(self)  # before any are added
 
     def __len__(self) -> int:
         return len(self.numbers) + 2
@@ -62,32 +66,51 @@ def word_vectors(
     *,
     size: int = 100,
     glove: str | Path | None = None,
+    pretrained: str | None = None,
     random_state: int = 0,
 ) -> torch.Tensor:
-    """A row for each word: read from a GloVe-format file, or else learnt from ``sentences``.
+    """A row for each word. A word without a vector gets a small random one.
 
-    A file sets the size itself. A word without a vector gets a small random one.
+    Args:
+        vocabulary: The training text's words. It gains those of a ``pretrained`` model, so that a
+            word first met in a test has a meaning too.
+        sentences: The text to learn vectors from, if there is no other source.
+        size: The length of a vector, unless a file sets it.
+        glove: A GloVe-format file to read them from.
+        pretrained: A BERT model, by name or folder, whose vectors serve if there is no ``glove``.
+        random_state: The seed.
 
     >>> text = [["appeal", "allowed"], ["appeal", "dismissed"]]
     >>> tuple(word_vectors(WordIndex(text), text, size=8).shape)
     (3, 8)
     """
     if glove:
-        return vector_table(vocabulary, read_glove(glove, vocabulary.numbers), size, random_state)
-    found = _word2vec(vocabulary, sentences, size, random_state)
-    return vector_table(vocabulary, found, size, random_state)
-
-
-def vector_table(
-    vocabulary: WordIndex, found: dict[str, Array], size: int = 100, random_state: int = 0
-) -> torch.Tensor:
-    """The ``found`` vectors in the vocabulary's order. If there are any, they set the size."""
+        found = read_glove(glove, vocabulary.numbers)
+    elif pretrained:
+        found = encoder_vectors(pretrained, size)
+        vocabulary.extend(found)
+    else:
+        found = _word2vec(vocabulary, sentences, size, random_state)
     size = next(map(len, found.values()), size)
     vectors = np.random.default_rng(random_state).normal(0, 0.1, (len(vocabulary), size))
     for word, vector in found.items():
         vectors[vocabulary.numbers[word]] = vector
     vectors[PAD] = 0
     return torch.tensor(vectors, dtype=torch.float32)
+
+
+class Embedding(torch.nn.Module):
+    """Only the first ``seen`` of the ``vectors`` are trained: Adam would be slow over them all."""
+
+    def __init__(self, vectors: torch.Tensor, seen: int) -> None:
+        super().__init__()
+        self.fixed = vectors
+        self.trained = torch.nn.Parameter(vectors[:seen].clone())
+
+    def forward(self, numbers: torch.Tensor) -> torch.Tensor:
+        seen = numbers < len(self.trained)
+        vectors = torch.nn.functional.embedding(numbers * seen, self.trained, padding_idx=PAD)
+        return vectors if seen.all() else vectors.where(seen[..., None], self.fixed[numbers])
 
 
 def _word2vec(
@@ -141,8 +164,16 @@ def train(
 
     ``validate()`` scores the model after each epoch, higher being better. Training stops after
     ``patience`` epochs without a gain, and the best weights are kept. Returns the scores.
+    Without ``validate``, the rate falls to zero over all the ``epochs``, so the weights settle.
     """
-    optimiser = torch.optim.Adam(model.parameters(), lr=learning_rate, fused=True)
+    groups = [
+        {"params": weights, "lr": learning_rate * (_RECURRENT_RATE if "weight_hh" in name else 1)}
+        for name, weights in model.named_parameters()
+    ]
+    optimiser = torch.optim.Adam(groups, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(
+        optimiser, 1, 1 if validate else 0, epochs * len(training)
+    )
     scores: list[float] = []
     best = None
     for _ in range(epochs):
@@ -152,6 +183,7 @@ def train(
             loss(training[index]).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
             optimiser.step()
+            schedule.step()
         model.eval()
         if validate is None:
             continue

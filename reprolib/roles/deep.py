@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from reprolib.arrays import Array
 from reprolib.errors import InputError
 from reprolib.learning import neural
-from reprolib.learning.embeddings import encoder_vectors
 from reprolib.roles.validation import Examples, hold_out
 from reprolib.text import words
 
@@ -116,12 +115,17 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         sentences = list(map(words, texts))
         self.vocabulary_ = neural.WordIndex(sentences)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        seen = len(self.vocabulary_)
-        vectors = self._vectors(sentences)
+        sources: dict[str, Any] = {"glove": self.glove, "pretrained": self.pretrained}
+        vectors = neural.word_vectors(
+            self.vocabulary_, sentences, **sources, random_state=self.random_state
+        )
         training = [(batch, torch.from_numpy(codes[rows])) for rows, batch in self._batches(texts)]
         with neural.seeded(self.random_state):
             encoder = ENCODERS[self.encoder](vectors.shape[1])
-            self.network_ = _Network(vectors, seen, encoder, len(self.classes_))
+            embed = neural.Embedding(vectors, self.vocabulary_.seen)
+            # Training magnifies a difference in the last digit ten thousand times. In single
+            # precision that is enough to change labels from one machine to the next.
+            self.network_ = _Network(embed, encoder, len(self.classes_)).double()
             neural.train(
                 self.network_,
                 training,
@@ -145,15 +149,6 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
         """Each text's label."""
         return np.asarray(self.classes_[self.predict_proba(texts).argmax(axis=1)])
 
-    def _vectors(self, sentences: list[list[str]]) -> Tensor:
-        if self.glove or not self.pretrained:
-            return neural.word_vectors(
-                self.vocabulary_, sentences, glove=self.glove, random_state=self.random_state
-            )
-        found = encoder_vectors(self.pretrained)
-        self.vocabulary_.extend(found)  # so that a word first met in a test has a meaning too
-        return neural.vector_table(self.vocabulary_, found, random_state=self.random_state)
-
     def _batches(self, texts: Sequence[str]) -> list[tuple[list[int], Tensor]]:
         encoded = [self.vocabulary_.encode(words(text)[:MOST_WORDS]) for text in texts]
         groups = neural.batches(list(map(len, encoded)), BATCH)
@@ -161,19 +156,12 @@ class NeuralClassifier(ClassifierMixin, BaseEstimator):
 
 
 class _Network(nn.Module):
-    """Only the first ``seen`` vectors are trained: the optimiser would be slow over them all."""
-
-    def __init__(self, vectors: Tensor, seen: int, encoder: Any, classes: int) -> None:
+    def __init__(self, embed: nn.Module, encoder: Any, classes: int) -> None:
         super().__init__()
-        self.fixed = vectors
-        self.embed = nn.Embedding.from_pretrained(
-            vectors[:seen].clone(), freeze=False, padding_idx=neural.PAD
-        )
+        self.embed = embed
         self.encoder = encoder
         self.decide = nn.Sequential(nn.Dropout(0.4), nn.Linear(encoder.outputs, classes))
 
     def forward(self, batch: Tensor) -> Tensor:
         lengths = (batch != neural.PAD).sum(dim=1).clamp(min=1)
-        seen = batch < self.embed.num_embeddings
-        vectors = torch.where(seen[..., None], self.embed(batch * seen), self.fixed[batch])
-        return self.decide(self.encoder(vectors, lengths))
+        return self.decide(self.encoder(self.embed(batch), lengths))

@@ -210,3 +210,17 @@ def test_an_ignored_label_is_neither_predicted_nor_scored():
     ]
     found = cross_predict(role_models(), documents, ignore="?")
     assert len(found) == 15 and not found.isin(["?"]).any(axis=None)
+
+
+def test_without_validation_the_rate_falls_to_zero():
+    """A constant gradient makes each of Adam's steps as long as the rate."""
+    lstm = torch.nn.LSTM(1, 1)
+    before = [weights.detach().clone() for weights in (lstm.weight_ih_l0, lstm.weight_hh_l0)]
+
+    def loss(_):
+        return lstm.weight_ih_l0.sum() + lstm.weight_hh_l0.sum()
+
+    with neural.seeded(0):
+        neural.train(lstm, [None, None], loss, None, epochs=2, learning_rate=1)
+    assert torch.allclose(before[0] - lstm.weight_ih_l0, torch.tensor(1 + 0.75 + 0.5 + 0.25))
+    assert torch.allclose(before[1] - lstm.weight_hh_l0, torch.tensor(0.25))

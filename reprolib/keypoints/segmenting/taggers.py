@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from sklearn.base import BaseEstimator
 
-from reprolib.evaluation import split_cases
 from reprolib.learning import neural
 from reprolib.text import Document, Span, label_spans
 
@@ -30,15 +29,18 @@ class _Passage(NamedTuple):
 class UnitTagger(BaseEstimator):
     """Tag each token as beginning a unit, inside one, or outside, and return the units.
 
-    Training reads each document's ``annotations``, and stops early on a fifth of its threads.
+    Training reads each document's ``annotations``. Its rate falls to zero, and it does not stop
+    early, so that a difference in the last digit stays one.
 
     Args:
         typed: Give claims and premises tags of their own, as TARGER does (Chernodub et al., 2019).
             Without it the tagger also sees where sentences start and end, as Ajjour's does.
-        size: The size of the LSTM's state, and of learnt word vectors.
-        epochs: The most passes over the training text.
-        glove: A file of word vectors. Without one, they are learnt from the training text.
-        random_state: Seeds the split, the word vectors and the network.
+        size: The size of the LSTM's state, and of word vectors that no file gives.
+        epochs: The passes over the training text.
+        glove: A GloVe-format file of word vectors to start from.
+        pretrained: A BERT model, by name or folder, whose word vectors serve if there is no
+            ``glove``. With neither, vectors are learnt from the training text.
+        random_state: Seeds the word vectors and the network.
     """
 
     def __init__(
@@ -46,41 +48,34 @@ class UnitTagger(BaseEstimator):
         *,
         typed: bool = False,
         size: int = 48,
-        epochs: int = 12,
+        epochs: int = 5,
         glove: str | Path | None = None,
+        pretrained: str | None = None,
         random_state: int = 0,
     ) -> None:
         self.typed = typed
         self.size = size
         self.epochs = epochs
         self.glove = glove
+        self.pretrained = pretrained
         self.random_state = random_state
 
     def fit(self, documents: Sequence[Document]) -> Self:
         """Learn from annotated documents."""
         kinds = sorted({self._kind(unit) for d in documents for unit in d.annotations})
         self.tags_ = ["O", *(f"{place}-{kind}" for kind in kinds for place in "BI")]
-        threads = [document.meta.get("thread", document.id) for document in documents]
-        training, validation = (
-            [(p, self._tags(p, documents[i])) for i in part for p in _passages(documents[i])]
-            for part in split_cases(threads, [4, 1], random_state=self.random_state)
-        )
+        training = [(p, self._tags(p, d)) for d in documents for p in _passages(d)]
         text = [passage.words for passage, _ in training]
         self.vocabulary_ = neural.WordIndex(text)
+        sources: dict[str, Any] = {"glove": self.glove, "pretrained": self.pretrained}
         vectors = neural.word_vectors(
-            self.vocabulary_, text, size=self.size, glove=self.glove, random_state=self.random_state
+            self.vocabulary_, text, size=self.size, **sources, random_state=self.random_state
         )
-        checks = self._batches(validation)
         with neural.seeded(self.random_state):
-            self.network_ = _Network(vectors, self.size, len(self.tags_))
+            self.network_ = _Network(vectors, self.vocabulary_.seen, self.size, len(self.tags_))
+            batches = self._batches(training)
             neural.train(
-                self.network_,
-                self._batches(training),
-                self._loss,
-                lambda: -sum(float(self._loss(batch)) for batch in checks),
-                epochs=self.epochs,
-                patience=2,
-                learning_rate=1e-2,
+                self.network_, batches, self._loss, None, epochs=self.epochs, learning_rate=0.02
             )
         return self
 
@@ -135,9 +130,9 @@ class UnitTagger(BaseEstimator):
 
 
 class _Network(torch.nn.Module):
-    def __init__(self, vectors: Any, size: int, tags: int) -> None:
+    def __init__(self, vectors: Any, seen: int, size: int, tags: int) -> None:
         super().__init__()
-        self.words = torch.nn.Embedding.from_pretrained(vectors, freeze=False, padding_idx=0)
+        self.words = neural.Embedding(vectors, seen)
         self.dropout = torch.nn.Dropout(0.3)
         self.lstm = torch.nn.LSTM(vectors.shape[1] + 3, size, batch_first=True, bidirectional=True)
         self.tags = torch.nn.Linear(2 * size, tags)
