@@ -263,5 +263,6 @@ def _cohesion(document: Document, topics: Array) -> Array:
 
 def standard_cosines(topics: Array, weights: Array) -> Array:
     """Each sentence's mean cosine with the others under each column of weights, standardised."""
+    topics = topics.astype(float)  # in single precision, the sums would depend on the machine
     sums = topics @ (topics.T @ weights) - weights * topics.any(axis=1, keepdims=True)
     return np.asarray((sums - sums.mean(axis=0)) / (sums.std(axis=0) + 1e-6))

@@ -59,7 +59,8 @@ def fit_ranker(examples: Sequence[Example]) -> Ranker:
     term_scores, linear = _first_stage(examples, vocabulary, folds)
     tables = [in_context(each.view, s) for each, s in zip(examples, term_scores, strict=True)]
     scaling = _fit_scaling(np.vstack(tables))
-    inputs = [scaled(table, scaling) for table in tables]
+    # In single precision, a last digit that depends on the machine grows until choices change.
+    inputs = [scaled(table, scaling).astype(float) for table in tables]
 
     networks = []
     for fold in range(FOLDS):
@@ -124,11 +125,11 @@ def _first_stage(
         shape = (each.view.terms.sentences, len(vocabulary))
         blocks.append(sparse.csr_matrix((values, (rows, found)), shape=shape))
     sizes = [len(each.grades) for each in examples]
-    targets = np.vstack([each.grades for each in examples]).clip(max=1)
+    targets = np.vstack([each.grades for each in examples], dtype=float).clip(max=1)
     skipped = np.random.default_rng(0).random(len(targets)) > _UNLISTED_SHARE
     copies = np.repeat(["abridged" in each.case.meta for each in examples], sizes)
     targets[copies | (skipped & ~targets.any(axis=1))] = np.nan
-    vectors = sparse.vstack(blocks, format="csr")
+    vectors = sparse.vstack(blocks, format="csr", dtype=float)
     scores, model = fit_first_stage(vectors, targets, np.repeat(folds, sizes), penalty=_PENALTY)
     return np.split(scores, np.cumsum(sizes)[:-1]), model.astype(np.float16)
 
