@@ -1,7 +1,9 @@
 import pandas as pd
 import pytest
 
+from reprolib.errors import InputError
 from reprolib.study.exercises import WrongAnswerError, check
+from reprolib.study.run import Run
 from reprolib.study.verify import compare_notebook, compare_tables
 
 
@@ -22,6 +24,17 @@ from reprolib.study.verify import compare_notebook, compare_tables
 def test_cells(old, new, tolerance, same):
     tables = [pd.DataFrame({"value": [cell]}) for cell in (old, new)]
     assert (not list(compare_tables(*tables, tolerance))) is same
+
+
+@pytest.mark.parametrize("tolerance", [0.051, 3, -0.01, float("nan")])
+def test_a_wide_tolerance_is_refused(tolerance, tmp_path, monkeypatch):
+    monkeypatch.setenv("REPROLIB_FIGURES", str(tmp_path))
+    with pytest.raises(InputError, match=r"from 0 to 0\.05"):
+        Run("01_tiny", sample=False, tolerance=tolerance, record={})
+    run = Run("01_tiny", sample=False, tolerance=0.05, record={})
+    with pytest.raises(InputError, match=r"from 0 to 0\.05"):
+        run.table("scores", pd.DataFrame({"f1": [0.7]}), tolerance=tolerance)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_verdict_has_no_tolerance():
