@@ -257,7 +257,7 @@ def _cohesion(document: Document, topics: Array) -> Array:
         weights[rows, column] = 1
     adjacent = (topics[1:] * topics[:-1]).sum(axis=1)
     return np.column_stack(
-        [np.append(0, adjacent), np.append(adjacent, 0), standard_cosines(topics, weights)]
+        [np.append([0], adjacent), np.append(adjacent, [0]), standard_cosines(topics, weights)]
     )
 
 
