@@ -26,7 +26,6 @@ _NUMBERS = ["value", "low", "high", "baseline", "paper"]
 SCOREBOARD = ["notebook", "measure", "corpus", *_NUMBERS, "verdict", "note"]
 VERDICTS = ("holds", "does not hold", "inconclusive", "not testable")
 DECIMALS = 6
-MOST_TOLERANCE = 0.05  # a wider one would hide a change that matters
 
 
 class _Scoreboard(pd.DataFrame):
@@ -59,20 +58,11 @@ def _result(row: Any) -> str:
     return "; ".join(filter(None, [value, *beside]))
 
 
-def _allowed(tolerance: float) -> float:
-    if not 0 <= tolerance <= MOST_TOLERANCE:
-        raise InputError(
-            f"a tolerance must be from 0 to {MOST_TOLERANCE}, and this is {tolerance}: "
-            "make the result steadier, or average it over seeds"
-        )
-    return tolerance
-
-
 class Run:
     """Made by :func:`begin`. All that it saves goes into ``folder``."""
 
     def __init__(self, name: str, *, sample: bool, tolerance: float, record: dict[str, Any]):
-        self.name, self.sample, self.tolerance = name, sample, _allowed(tolerance)
+        self.name, self.sample, self.tolerance = name, sample, tolerance
         # The runner gives a folder of its own, and publishes it only if the notebook succeeds.
         by_hand = places.build() / "by-hand"
         self.folder = Path(os.environ.get("REPROLIB_FIGURES") or by_hand / "figures" / name)
@@ -87,7 +77,6 @@ class Run:
         """Save a table as CSV for ``verify`` to compare, and return it for display."""
         from reprolib.readers.tables import write_table
 
-        tolerance = self.tolerance if tolerance is None else _allowed(tolerance)
         flat = pd.DataFrame(frame).copy()
         if isinstance(flat.columns, pd.MultiIndex):
             flat.columns = [" ".join(map(str, column)).strip() for column in flat.columns]
@@ -96,7 +85,7 @@ class Run:
         if self.sample and name != "scoreboard":  # whose rows name the sample as their corpus
             flat["SAMPLE_DATA"] = marks.STAMP
         write_table(flat.round(DECIMALS), self.folder / f"{name}.csv")
-        self._record["tolerances"][name] = tolerance
+        self._record["tolerances"][name] = self.tolerance if tolerance is None else tolerance
         with replacing(self.folder / "run.json") as partial:
             partial.write_text(json.dumps(self._record, indent=1) + "\n", encoding="utf-8")
         return frame
@@ -180,7 +169,7 @@ def begin(
         name: The notebook's file name, without its suffix.
         sources: The corpora that it needs.
         models: The pretrained models that it needs.
-        tolerance: How far ``verify`` lets a number move: at most 0.05.
+        tolerance: How far ``verify`` lets a number move.
         own_data: The parameter that names a user's file. When it is set, no source is needed.
         reads_scoreboard: Whether it shows the other notebooks' results, and so runs after them.
     """

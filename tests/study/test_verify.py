@@ -1,9 +1,10 @@
+import json
+
 import pandas as pd
 import pytest
 
-from reprolib.errors import InputError
+from reprolib.study import places
 from reprolib.study.exercises import WrongAnswerError, check
-from reprolib.study.run import Run
 from reprolib.study.verify import compare_notebook, compare_tables
 
 
@@ -26,15 +27,11 @@ def test_cells(old, new, tolerance, same):
     assert (not list(compare_tables(*tables, tolerance))) is same
 
 
-@pytest.mark.parametrize("tolerance", [0.051, 3, -0.01, float("nan")])
-def test_a_wide_tolerance_is_refused(tolerance, tmp_path, monkeypatch):
-    monkeypatch.setenv("REPROLIB_FIGURES", str(tmp_path))
-    with pytest.raises(InputError, match=r"from 0 to 0\.05"):
-        Run("01_tiny", sample=False, tolerance=tolerance, record={})
-    run = Run("01_tiny", sample=False, tolerance=0.05, record={})
-    with pytest.raises(InputError, match=r"from 0 to 0\.05"):
-        run.table("scores", pd.DataFrame({"f1": [0.7]}), tolerance=tolerance)
-    assert not list(tmp_path.iterdir())
+def test_no_published_table_may_move_by_more_than_a_twentieth():
+    records = list(places.published().glob("figures/*/run.json"))
+    assert len(records) == 10
+    for record in records:
+        assert max(json.loads(record.read_bytes())["tolerances"].values()) <= 0.05, record
 
 
 def test_a_verdict_has_no_tolerance():
