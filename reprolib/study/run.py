@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,10 +62,11 @@ def _result(row: Any) -> str:
 class Run:
     """Made by :func:`begin`. All that it saves goes into ``folder``."""
 
-    def __init__(self, name: str, *, sample: bool, tolerance: float, record: dict[str, Any]):
+    def __init__(
+        self, name: str, *, sample: bool, tolerance: float, record: dict[str, Any], by_hand: Path
+    ):
         self.name, self.sample, self.tolerance = name, sample, tolerance
         # The runner gives a folder of its own, and publishes it only if the notebook succeeds.
-        by_hand = places.build() / "by-hand"
         self.folder = Path(os.environ.get("REPROLIB_FIGURES") or by_hand / "figures" / name)
         self.models_folder = Path(os.environ.get("REPROLIB_MODELS") or by_hand / "models")
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -186,8 +188,12 @@ def begin(
         sample, reason = any(read_scoreboard()["corpus"].str.startswith(marks.SAMPLE_CORPUS)), ""
     else:
         sample, reason = choose_data(sources, models, data_mode(), own_data=own_data)
+    by_hand = places.build() / "by-hand"
     if not os.environ.get("REPROLIB_FIGURES"):  # the runner marks the notebook itself
         marks.mark_session(sample=sample)
+        if own_data:  # a model of the user's must outlast the next run
+            by_hand = next(path for n in count(1) if not (path := by_hand / str(n)).exists())
+            print(f"This run's results go to {by_hand}")
     if reason:
         print(f"Running on the fictional sample, because {reason}", file=sys.stderr)
     record = {
@@ -195,7 +201,7 @@ def begin(
         "models": {} if sample else {model: REVISIONS.get(model, "main") for model in models},
         "versions": library_versions(),
     }
-    return Run(name, sample=sample, tolerance=tolerance, record=record)
+    return Run(name, sample=sample, tolerance=tolerance, record=record, by_hand=by_hand)
 
 
 def read_scoreboard() -> pd.DataFrame:

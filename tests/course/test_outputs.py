@@ -11,7 +11,7 @@ from reprolib.study.run import Run
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.setenv("REPROLIB_FIGURES", str(tmp_path))
-    return Run("01_tiny", sample=False, tolerance=0, record={})
+    return Run("01_tiny", sample=False, tolerance=0, record={}, by_hand=tmp_path)
 
 
 @pytest.mark.parametrize(

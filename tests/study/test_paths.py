@@ -6,7 +6,7 @@ import tempfile
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from reprolib.study import places
+from reprolib.study import begin, places
 from reprolib.study.runner import reproduce
 
 CODE = """import pandas as pd
@@ -36,3 +36,17 @@ def test_no_path_is_read_as_a_template(tmp_path, monkeypatch):
     [done] = reproduce(data="real", out=home / "out", parameters={"path": str(mine)})
     assert not done.error
     assert (home / "out/figures/01_tiny/copy.csv").read_text("utf-8-sig") == "a\n1\n"
+
+
+def test_a_run_by_hand_keeps_the_model_of_an_earlier_file(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(places, "build", lambda: tmp_path)
+    monkeypatch.delenv("REPROLIB_FIGURES", raising=False)
+    monkeypatch.delenv("REPROLIB_MODELS", raising=False)
+    runs = []
+    for project in ("first", "second"):
+        (tmp_path / project).mkdir()
+        (tmp_path / project / "ratings.csv").write_text(f"text,label\n{project},issue\n")
+        runs.append(begin("09_own", own_data=tmp_path / project / "ratings.csv"))
+        assert str(runs[-1].models_folder.parent) in capsys.readouterr().out
+    assert runs[0].models_folder != runs[1].models_folder
+    assert runs[0].folder != runs[1].folder
