@@ -15,9 +15,10 @@ with_pip() {
 }
 
 # Python 3.11 reads the clone's path in the locale's encoding, where an accent can be fatal.
+# Other paths stay absolute, which also works through a symbolic link to .venv/.
 link_relatively() {
   for link in .venv/lib/python3*/site-packages/*reprolib.pth .venv/Lib/site-packages/*reprolib.pth; do
-    if [ -e "$link" ]; then dirname "$link" | sed 's|[^/][^/]*|..|g' > "$link"; fi
+    if LC_ALL=C grep -qs '[^ -~]' "$link"; then dirname "$link" | sed 's|[^/][^/]*|..|g' > "$link"; fi
   done
 }
 

@@ -22,6 +22,7 @@ def test_no_path_is_read_as_a_template(tmp_path, monkeypatch):
     (home / "environment").symlink_to(sys.prefix)
     python = sys.executable.replace(sys.prefix, str(home / "environment"), 1)
     monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setenv("PYTHONPATH", str(places.published()))
     monkeypatch.setattr(places, "checkout", lambda: home / "clone")
     monkeypatch.setattr(tempfile, "tempdir", str(home))
     for variable in "TMPDIR", "REPROLIB_CACHE":
