@@ -152,11 +152,12 @@ def _records(text: str, path: Path) -> list[Row]:
 def _json_cell(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(one, str) for one in value) and len(value) <= 1:
         value = value[0] if value else None  # tools write one label as ["Issue"]
-    if not isinstance(value, str):
-        value = "" if value is None else json.dumps(value, ensure_ascii=False)
-    if value.isascii() and "\x1b" not in value:
-        return value
-    return TERMINAL_CODE.sub("", _SURROGATE.sub("\ufffd", value))
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if text.isascii() and "\x1b" not in text:
+        return text
+    return TERMINAL_CODE.sub("", _SURROGATE.sub("\ufffd", text))
 
 
 def _worksheets(data: bytes, path: Path) -> list[Sheet]:
