@@ -28,9 +28,9 @@ from reprolib.study.notebooks import (
 
 # Two notebooks at a time keep the cores busy through serial cells, within a laptop's memory.
 _LANES = 2
-# The longest notebook, which is mostly serial, goes first. One that can use every core goes last,
-# and is given them all, so that none is idle once the other lane has ended.
-_TURNS = {"07": -1, "05": 1}
+# The longest notebook, which is mostly serial, goes first, and the short ones fill the gaps at the
+# end. The last long one can use every core, so that none is idle once the other lane has ended.
+_LONG = ("07", "03", "04", "06", "08", "05")
 
 
 class Result(NamedTuple):
@@ -84,7 +84,8 @@ def reproduce(
     for book in notebooks:
         publishing.check_destination(book, folders[book.name])
     lanes = max(1, min(_LANES, jobs(), len(topics)))
-    queue = sorted(topics, key=lambda book: _TURNS.get(book.name[:2], 0))
+    turns = {number: turn for turn, number in enumerate(_LONG)}
+    queue = sorted(topics, key=lambda book: turns.get(book.name[:2], len(turns)))
 
     def run(book: Notebook) -> Result:
         choice, folder = choices[book.name], folders[book.name]
@@ -97,7 +98,7 @@ def reproduce(
             return Result(book.name, folder, choice, f"{book.name}: {lack}")
         board = publishing.join_scoreboards(rows)
         failures = folder if out else places.build()
-        cores = jobs() if queue[lanes:] and book is queue[-1] else jobs() // lanes
+        cores = jobs() if book.name.startswith(_LONG[-1]) else jobs() // lanes
         return _run(book, choice, folder, failures, values, board=board, cores=cores)
 
     with ThreadPool(lanes) as pool:

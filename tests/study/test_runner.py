@@ -180,7 +180,7 @@ def test_a_failed_notebook_is_kept_with_the_results(root, tmp_path):
     assert not (root / "build").exists()
 
 
-def test_the_longest_notebook_starts_first_and_the_last_has_every_core(root, monkeypatch):
+def test_the_longest_notebook_starts_first_and_the_last_long_one_has_every_core(root, monkeypatch):
     names = ["01_a", "05_b", "06_c", "07_d"]
     for name in names:
         nbformat.write(new_notebook(), root / f"notebooks/{name}.ipynb")
@@ -192,7 +192,7 @@ def test_the_longest_notebook_starts_first_and_the_last_has_every_core(root, mon
 
     monkeypatch.setattr(runner, "_run", run)
     assert [result.name for result in reproduce(data="sample")] == names
-    assert list(started) == ["07_d", "01_a", "06_c", "05_b"]
+    assert list(started) == ["07_d", "06_c", "05_b", "01_a"]
     monkeypatch.setenv("REPROLIB_JOBS", "2")
     reproduce(data="sample")
     assert started == {"07_d": 1, "01_a": 1, "06_c": 1, "05_b": 2}
