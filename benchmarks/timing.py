@@ -15,6 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from joblib.externals.loky import get_reusable_executor
+
 ENOUGH_SECONDS = 8
 MOST_RUNS = 3
 
@@ -96,7 +98,9 @@ def _call(prepare: Callable[[], Calls], side: str) -> tuple[float, Any]:
         function(calls.toy)
     start = time.perf_counter()
     answer = function(calls.data)
-    return time.perf_counter() - start, answer
+    seconds = time.perf_counter() - start
+    get_reusable_executor(reuse=True).shutdown()  # or this process waits minutes for idle workers
+    return seconds, answer
 
 
 def _execute(arguments: Sequence[object]) -> tuple[float, bytes]:
